@@ -18,6 +18,14 @@ pub struct Launch {
     pub trace: Option<TraceRequest>,
 }
 
+impl Launch {
+    /// A launch as the program wrote it. The runtime checks its shape and sets `resident_blocks`.
+    pub fn new(kernel: FunctionId, shape: [[u32; 3]; 2], dynamic_shared: u64, location: Location) -> Self {
+        let ([grid, block], arguments) = (shape, Vec::new());
+        Self { kernel, grid, block, dynamic_shared, arguments, location, resident_blocks: 1, trace: None }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct LaunchResult {
     pub counters: Counters,

@@ -2,9 +2,9 @@
 
 use warpsim_ir::FunctionId;
 use warpsim_lexer::Text;
-use warpsim_machine::{Actor, Space};
+use warpsim_machine::{Actor, Launch, Space};
 
-use super::errors::{Failure, Status, refusable};
+use super::errors::{Error, Failure, Status, refusable};
 use super::streams::DEFAULT;
 use super::work::Work;
 use crate::Runtime;
@@ -68,11 +68,11 @@ impl Runtime<'_> {
         self.symbols().find(|(_, global)| global.name == name).map(|(id, _)| self.machine.global_address(id))
     }
 
-    /// Runs a kernel to its end. `arguments` holds each parameter's bytes.
+    /// Runs a kernel to its end. `shape` is its grid and its block, and `arguments` holds each parameter's bytes.
     pub fn launch_kernel(
         &mut self,
         kernel: FunctionId,
-        [grid, block]: [[u32; 3]; 2],
+        shape: [[u32; 3]; 2],
         dynamic_shared: u64,
         arguments: Vec<Vec<u8>>,
     ) -> Result<(), DirectError> {
@@ -80,9 +80,9 @@ impl Runtime<'_> {
             if dynamic_shared > runtime.most_dynamic_shared(kernel) {
                 runtime.allow_dynamic_shared(kernel, dynamic_shared)?;
             }
-            let mut launch = runtime.configure(kernel, grid, block, dynamic_shared)?;
-            (launch.arguments, launch.location) =
-                (arguments, runtime.program.functions[kernel.index()].location);
+            let location = runtime.program.functions[kernel.index()].location;
+            let written = Launch { arguments, ..Launch::new(kernel, shape, dynamic_shared, location) };
+            let launch = runtime.admit(written).map_err(|cause| Error::InvalidValue.because(cause))?;
             runtime.submit(0, Work::Kernel(launch)).map(drop)
         })
     }

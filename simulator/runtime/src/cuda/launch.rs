@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
-use warpsim_ir::{FunctionId, Kernel};
+use warpsim_ir::{FunctionId, Kernel, Location};
 use warpsim_lexer::Text;
 use warpsim_machine::{Fault, Launch, LaunchResult, Order};
 use warpsim_model::limits;
@@ -86,6 +86,14 @@ fn shape_fault(grid: [u32; 3], block: [u32; 3]) -> Option<Text> {
     })
 }
 
+fn failed_child(location: Location, Text { en, zh }: Text) -> Finding {
+    let message = text!("this launch from a kernel fails: {en}", "核函数里的这次启动失败了：{zh}");
+    Finding::new(Kind::Api, "child_launch_failed", location, message).help(text!(
+        "a launch from a kernel has the same limits as one from the host; skip it when there is no work",
+        "核函数里的启动和主机上的启动受同样的限制；没有工作可做时就跳过这次启动",
+    ))
+}
+
 impl<'a> Runtime<'a> {
     fn kernel(&self, address: u64) -> Status<(FunctionId, &'a Kernel)> {
         let program = self.program;
@@ -156,9 +164,10 @@ impl<'a> Runtime<'a> {
 
     fn launch(&mut self, arguments: Arguments<'_>, cooperative: bool) -> Status {
         let (kernel, definition) = self.kernel(arguments.get(0))?;
-        let (grid, block) = (self.dim3(arguments.get(1))?, self.dim3(arguments.get(2))?);
-        let mut launch = self.configure(kernel, grid, block, arguments.get(3))?;
-        let (blocks, resident) = (volume(grid), launch.resident_blocks);
+        let shape = [self.dim3(arguments.get(1))?, self.dim3(arguments.get(2))?];
+        let written = Launch::new(kernel, shape, arguments.get(3), self.machine.location());
+        let mut launch = self.admit(written).map_err(|cause| Error::InvalidValue.because(cause))?;
+        let (blocks, resident) = (volume(launch.grid), launch.resident_blocks);
         if cooperative && blocks > resident.into() {
             return Err(Error::CooperativeLaunchTooLarge.because(text!(
                 "its {blocks} blocks must all be resident at once, and the device holds {resident}",
@@ -181,44 +190,28 @@ impl<'a> Runtime<'a> {
         self.submit(arguments.get(4), Work::Kernel(launch)).map(drop)
     }
 
-    /// A launch with no arguments yet, if the device would accept its shape.
-    pub(super) fn configure(
-        &self,
-        kernel: FunctionId,
-        grid: [u32; 3],
-        block: [u32; 3],
-        dynamic_shared: u64,
-    ) -> Status<Launch> {
+    /// The launch, ready to run, or why the device refuses it.
+    pub(super) fn admit(&self, launch: Launch) -> Result<Launch, Text> {
+        let Launch { kernel, grid, block, dynamic_shared, .. } = launch;
         let (threads, bound, most) =
             (volume(block), self.most_threads(kernel), self.most_dynamic_shared(kernel));
-        let cause = if let Some(cause) = shape_fault(grid, block) {
-            cause
-        } else if threads > bound.into() {
-            text!(
+        if let Some(cause) = shape_fault(grid, block) {
+            return Err(cause);
+        }
+        if threads > bound.into() {
+            return Err(text!(
                 "the block has {threads} threads, and the kernel's `__launch_bounds__` allows {bound}",
                 "线程块有 {threads} 个线程，而核函数的 `__launch_bounds__` 只允许 {bound} 个",
-            )
-        } else if dynamic_shared > most {
-            text!(
+            ));
+        }
+        if dynamic_shared > most {
+            return Err(text!(
                 "it asks for {dynamic_shared} bytes of dynamic shared memory, and may have {most}; `cudaFuncSetAttribute` can raise that",
                 "申请了 {dynamic_shared} 字节动态共享内存，而上限是 {most} 字节；可以用 `cudaFuncSetAttribute` 提高上限",
-            )
-        } else {
-            let resident_blocks = self.blocks_per_sm(kernel, threads, dynamic_shared).max(1)
-                * self.config.architecture.card.sm_count;
-            let (arguments, location, trace) = (Vec::new(), self.machine.location(), None);
-            return Ok(Launch {
-                kernel,
-                grid,
-                block,
-                dynamic_shared,
-                arguments,
-                location,
-                resident_blocks,
-                trace,
-            });
-        };
-        Err(Error::InvalidValue.because(cause))
+            ));
+        }
+        let blocks_per_sm = self.blocks_per_sm(kernel, threads, dynamic_shared).max(1);
+        Ok(Launch { resident_blocks: blocks_per_sm * self.config.architecture.card.sm_count, ..launch })
     }
 
     /// Runs a kernel and then those that it launched, and gives the steps that they took.
@@ -233,13 +226,10 @@ impl<'a> Runtime<'a> {
             let mut result = self.machine.launch(&launch, &order)?;
             steps += result.work;
             for child in std::mem::take(&mut result.children) {
-                match shape_fault(child.grid, child.block) {
-                    None => waiting.push_back((child, self.next_order(order.stream))),
-                    Some(Text { en, zh }) => {
-                        let message =
-                            text!("this launch from a kernel fails: {en}", "核函数里的这次启动失败了：{zh}");
-                        self.report(Finding::new(Kind::Api, "child_launch_failed", child.location, message));
-                    }
+                let location = child.location;
+                match self.admit(child) {
+                    Ok(child) => waiting.push_back((child, self.next_order(order.stream))),
+                    Err(cause) => self.report(failed_child(location, cause)),
                 }
             }
             self.conclude(&launch, order, result)?;

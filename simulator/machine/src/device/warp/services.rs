@@ -240,7 +240,7 @@ impl Executor<'_, '_> {
             };
             let mut number =
                 |address: u64, size: usize| little_endian(self.object(address, size, lane).into_iter());
-            let [grid, block] =
+            let shape =
                 [grid, block].map(|dim| [0, 4, 8].map(|axis| number(dim.wrapping_add(axis), 4) as u32));
             let places: Vec<u64> = (0..signature.parameters.len() as u64)
                 .map(|index| number(list.wrapping_add(8 * index), 8))
@@ -249,17 +249,8 @@ impl Executor<'_, '_> {
             let arguments: Vec<_> =
                 places.into_iter().zip(sizes).map(|(place, size)| self.object(place, size, lane)).collect();
             self.spend_output(arguments.iter().map(Vec::len).sum(), step)?;
-            let resident_blocks = plan.launch.resident_blocks;
-            self.worker.children.push(Launch {
-                kernel,
-                grid,
-                block,
-                dynamic_shared,
-                arguments,
-                location,
-                resident_blocks,
-                trace: None,
-            });
+            let child = Launch::new(kernel, shape, dynamic_shared, location);
+            self.worker.children.push(Launch { arguments, ..child });
         }
         Ok(())
     }
