@@ -1,7 +1,6 @@
 //! Tests of the whole simulator, through its library and its command.
 
 mod cases;
-#[path = "../checks/mod.rs"]
 mod checks;
 mod command;
 mod conformance;
