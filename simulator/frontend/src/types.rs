@@ -4,6 +4,8 @@ use warpsim_ir::Scalar;
 
 use crate::intern::Interner;
 
+pub const POINTER_BYTES: u64 = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClassId(pub usize);
 
@@ -81,6 +83,8 @@ pub struct Enum {
     pub id: EnumId,
     pub scoped: bool,
     pub underlying: &'static Type,
+    /// What it is promoted to. With no fixed type, `enum { A }` is held as `unsigned` but computes as `int`.
+    pub promoted: &'static Type,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -280,7 +284,7 @@ impl Type {
     /// After the integer promotions.
     pub fn promoted(self) -> Self {
         match (self.kind, self.integer_rank()) {
-            (Kind::Enum(enumeration), _) => enumeration.underlying.promoted(),
+            (Kind::Enum(enumeration), _) => enumeration.promoted.promoted(),
             (_, Some(..3)) => Self::INT,
             _ => self.unqualified(),
         }

@@ -6,6 +6,7 @@
 mod decode;
 mod diagnostic;
 mod highlight;
+pub mod literal;
 mod lookalike;
 mod preprocessor;
 mod problem;

@@ -38,7 +38,7 @@ pub(crate) fn spelling(text: &str) -> Cow<'_, str> {
     std::iter::from_fn(|| scanner.take()).collect::<String>().into()
 }
 
-pub(crate) fn is_raw_prefix(word: &str) -> bool {
+fn is_raw_prefix(word: &str) -> bool {
     matches!(word, "R" | "u8R" | "uR" | "UR" | "LR")
 }
 

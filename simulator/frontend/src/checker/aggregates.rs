@@ -85,10 +85,10 @@ impl Checker<'_> {
                 }
                 Some(later @ Expr { kind: ExprKind::Designated(..), .. }) => {
                     rest.push_front(later);
-                    self.field_default(class, field)?
+                    self.aggregate_default(class, field, span)?
                 }
                 Some(next) => Some(self.take_part(field.ty, next, rest)?),
-                None => self.field_default(class, field)?,
+                None => self.aggregate_default(class, field, span)?,
             };
             let value = match value {
                 None if !is_union && self.non_trivial(field.ty).construct => {

@@ -66,17 +66,7 @@ impl<'a> Checker<'a> {
                 end = block.end;
             }
             (source, Some(object)) => {
-                let mut arguments = Vec::new();
-                for &ty in &function.signature.parameters {
-                    let local = self.new_parameter("", ty, span)?;
-                    let category = if matches!(ty.kind, Kind::Reference(_)) {
-                        Category::Lvalue
-                    } else {
-                        Category::Expiring
-                    };
-                    parameters.push(local);
-                    arguments.push(self.local_place(local, span).with_category(category));
-                }
+                let mut arguments = self.forwarded_parameters(function.signature, span, &mut parameters)?;
                 statements = match source {
                     Source::Implicit(kind) => self.implicit_body(kind, object, arguments.pop())?,
                     Source::Inherited(constructor) => self.inherited_body(constructor, object, &arguments)?,
@@ -100,7 +90,7 @@ impl<'a> Checker<'a> {
 
     /// Elides the copy in `return local;` where g++ does, since a program that logs its constructors
     /// shows the difference. The local's destructor passes to the caller.
-    fn named_result(&self, id: FunctionId, flow: &Flow, statements: &mut Vec<Statement>) -> Option<LocalId> {
+    fn named_result(&self, id: FunctionId, flow: &Flow, statements: &mut [Statement]) -> Option<LocalId> {
         let local = (*flow.returned.first()?)
             .filter(|&first| flow.returned.iter().all(|&other| other == Some(first)))?;
         let ty = self.functions[id.0].signature.returns;
@@ -111,8 +101,10 @@ impl<'a> Checker<'a> {
         if self.locals[local.0].declared.kind != ty.kind || !(needs.copy || needs.destroy) {
             return None;
         }
-        if needs.destroy {
-            statements.remove(declared + 1);
+        if let Some(statement) = statements.get_mut(declared + 1)
+            && let Statement::Defer(destroy) = statement
+        {
+            *statement = Statement::DeferForException(destroy.clone());
         }
         Some(local)
     }
@@ -162,6 +154,24 @@ impl<'a> Checker<'a> {
             self.bind_parameter(parameter, entities);
         }
         Ok(())
+    }
+
+    /// The parameters of a function that the compiler writes, ready to be passed on.
+    fn forwarded_parameters(
+        &mut self,
+        signature: &Signature,
+        span: Span,
+        parameters: &mut Vec<LocalId>,
+    ) -> Result<Vec<Expr>> {
+        let mut arguments = Vec::new();
+        for &ty in &signature.parameters {
+            let local = self.new_parameter("", ty, span)?;
+            let category =
+                if matches!(ty.kind, Kind::Reference(_)) { Category::Lvalue } else { Category::Expiring };
+            parameters.push(local);
+            arguments.push(self.local_place(local, span).with_category(category));
+        }
+        Ok(arguments)
     }
 
     fn new_parameter(&mut self, name: Name, ty: Type, span: Span) -> Result<LocalId> {

@@ -2,15 +2,12 @@
 
 use warpsim_lexer::Span;
 
-use super::Checker;
+use super::{Checker, tolerate};
 use crate::intern::Name;
 use crate::syntax::{self, Path, TypeOrValue};
-use crate::tree::{Expr, ExprKind};
+use crate::tree::{Expr, ExprKind, VARIADIC_CELL_BYTES};
 use crate::types::Type;
 use crate::{Result, problems};
-
-/// Every variadic argument takes one cell of this many bytes.
-const CELL_BYTES: i32 = 8;
 
 impl<'a> Checker<'a> {
     pub(super) fn size_expression(&mut self, operand: &'a TypeOrValue, span: Span) -> Result<Expr> {
@@ -32,10 +29,8 @@ impl<'a> Checker<'a> {
                 Ok(Expr::integer(offset, Type::SIZE, span))
             }
             ("__builtin_bit_cast", [ty, value]) => {
-                let (ty, value) = (
-                    self.operand_type(ty)?.unqualified(),
-                    self.as_value(value).and_then(|value| self.decay(value))?,
-                );
+                let ty = self.operand_type(ty)?.unqualified();
+                let value = self.as_value(value).and_then(|value| self.decay(value))?;
                 if self.size_of(ty, span)? != self.size_of(value.ty, span)? {
                     return Err(problems::bad_cast(span, self.show(value.ty), self.show(ty)));
                 }
@@ -45,17 +40,19 @@ impl<'a> Checker<'a> {
                 Ok(value.wrapped(ty, ExprKind::Reinterpret))
             }
             ("__builtin_va_start", [list, ..]) => {
-                let (list, cells) = (
-                    self.as_value(list)?,
-                    Expr::value(ExprKind::VariadicArguments, Type::CHAR.pointer(), span),
-                );
+                let list = self.as_value(list)?;
+                let cells = Expr::value(ExprKind::VariadicArguments, Type::CHAR.pointer(), span);
                 self.binary_operator("=", list, cells, span)
             }
             ("__builtin_va_arg", [list, ty]) => {
                 let (list, ty) = (self.as_value(list)?, self.operand_type(ty)?);
-                let after =
-                    self.binary_operator("+=", list, Expr::integer(CELL_BYTES, Type::INT, span), span)?;
-                let cell = self.decay(after)?.offset(Expr::integer(-CELL_BYTES, Type::INT, span), 1);
+                let after = self.binary_operator(
+                    "+=",
+                    list,
+                    Expr::integer(VARIADIC_CELL_BYTES, Type::INT, span),
+                    span,
+                )?;
+                let cell = self.decay(after)?.offset(Expr::integer(-VARIADIC_CELL_BYTES, Type::INT, span), 1);
                 self.complete(ty, span).map(|()| cell.cast(ty.pointer()).pointed_at().load())
             }
             _ => {
@@ -72,7 +69,7 @@ impl<'a> Checker<'a> {
         let is_union = |checker: &mut Self, ty: Type| {
             ty.class()
                 .map(|class| {
-                    super::tolerate(checker.instantiate_class(class, span))
+                    tolerate(checker.instantiate_class(class, span))
                         .map(|_| checker.classes[class.0].is_union)
                 })
                 .transpose()
@@ -95,11 +92,7 @@ impl<'a> Checker<'a> {
                 !(needs.copy || needs.assign || needs.destroy || ty.is_reference())
             }
             _ => {
-                return Err(problems::no_matching_overload(
-                    span,
-                    name,
-                    types.iter().map(|ty| self.show(*ty)).collect::<Vec<_>>().join(", "),
-                ));
+                return Err(problems::no_matching_overload(span, name, self.show_list(types)));
             }
         })
     }

@@ -3,11 +3,11 @@
 use warpsim_lexer::{Diagnostic, Span};
 
 use super::overloads::Call;
-use super::{Callable, Checker, Entity, Execution, OverloadSet, Source, Special};
+use super::{Callable, Checker, Entity, Execution, OverloadSet, Source, Special, tolerate};
 use crate::intern::Name;
 use crate::syntax;
 use crate::tree::{self, Callee, Category, Expr, ExprKind, FunctionId};
-use crate::types::{Kind, Signature, Type};
+use crate::types::{ClassId, Kind, Signature, Type};
 use crate::{Result, problems};
 
 impl<'a> Checker<'a> {
@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn class_of(&self, callable: Callable) -> Option<crate::types::ClassId> {
+    fn class_of(&self, callable: Callable) -> Option<ClassId> {
         match callable {
             Callable::Function(function) => self.functions[function.0].class,
             Callable::Template(template) => self.templates[template.0].class,
@@ -63,17 +63,11 @@ impl<'a> Checker<'a> {
         if let ExprKind::Overloads(set) = callee.kind {
             return self.call_overloads(*set, arguments, span);
         }
-        if let Some(class) = callee.ty.class() {
+        if callee.ty.class().is_some() {
             self.complete(callee.ty, span)?;
-            if let Some(Entity::Functions(callables)) =
-                self.find_in(self.classes[class.0].scope, "operator()")
-            {
-                return self.call_overloads(
-                    OverloadSet { object: Some(callee), ..OverloadSet::new("operator()", callables) },
-                    arguments,
-                    span,
-                );
-            }
+        }
+        if let Some(operators) = self.methods(&callee, "operator()") {
+            return self.call_overloads(operators, arguments, span);
         }
         let pointer = self.scalar_value(callee)?;
         let Some(Kind::Function(signature)) = pointer.ty.pointee().map(|function| function.kind) else {
@@ -122,7 +116,7 @@ impl<'a> Checker<'a> {
         };
         let object = match set.object {
             Some(object) => Some(object),
-            None => super::tolerate(self.this(span))?
+            None => tolerate(self.this(span))?
                 .flatten()
                 .map(Expr::pointed_at)
                 .filter(|this| this.ty.class().is_some_and(|own| self.base_offset(own, class).is_some())),
@@ -158,8 +152,8 @@ impl<'a> Checker<'a> {
     ) -> Result<Expr> {
         self.check_callable(id, span)?;
         let function = &self.functions[id.0];
-        let (class, slot) =
-            (function.class.filter(|_| function.this.is_some()), function.virtual_slot.filter(|_| dispatch));
+        let class = function.class.filter(|_| function.this.is_some());
+        let slot = function.virtual_slot.filter(|_| dispatch);
         let is_assignment =
             matches!(function.source, Source::Implicit(Special::CopyAssignment | Special::MoveAssignment));
         let signature = self.signature(id, span)?;

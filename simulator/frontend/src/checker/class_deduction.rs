@@ -17,18 +17,14 @@ impl<'a> Checker<'a> {
         written: &'a syntax::Type,
         initializer: Option<&'a Initializer>,
     ) -> Result<Type> {
-        let error = match self.resolve_type(written) {
-            Err(error) if error.code == "missing_template_arguments" => error,
-            other => return other,
-        };
         let path = match &written.kind {
             TypeKind::Qualified(inner, qualifiers) => {
                 return Ok(self.initialized_type(inner, initializer)?.qualified(*qualifiers));
             }
-            TypeKind::Named(path) => path,
-            _ => return Err(error),
+            TypeKind::Named(path) if path.last().arguments.is_none() => path,
+            _ => return self.resolve_type(written),
         };
-        let Entity::Template(template) = self.resolve_path(path)? else { return Err(error) };
+        let Entity::Template(template) = self.resolve_path(path)? else { return self.resolve_type(written) };
         let arguments = initializer
             .map(|initializer| self.unevaluated(|checker| checker.initializer_arguments(initializer)))
             .transpose()?;

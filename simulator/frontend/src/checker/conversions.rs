@@ -25,6 +25,7 @@ impl Checker<'_> {
                 self.materialize(value)?.address().with_type(ty.decayed())
             }
             (Kind::Class(_) | Kind::Void, _) => value,
+            _ if value.is_narrow_bit_field() => value.load().cast(Type::INT),
             _ if value.is_place() => value.load(),
             _ => value.with_type(ty.unqualified()),
         })
@@ -97,11 +98,11 @@ impl Checker<'_> {
             return pointer.cast(to);
         }
         let (span, mut setup) = (pointer.span, Vec::new());
-        let pointer = self.keep(pointer.cast(to), &mut setup);
+        let pointer = self.keep_in_expression(pointer.cast(to), &mut setup);
         let shifted = pointer.clone().offset(Expr::integer(bytes, Type::LONG, span), 1);
         let result =
             Expr::conditional(pointer.clone().compare_with_zero(Compare::NotEqual), shifted, pointer);
-        result.wrapped(to, |result| ExprKind::Statements(setup, result))
+        Expr::sequence(setup, result)
     }
 
     /// Copy-initialisation. For a reference, the result is the place that it binds.

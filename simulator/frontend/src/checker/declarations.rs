@@ -1,7 +1,7 @@
 //! Declarations of namespaces, aliases and enums, and the dispatch to the other kinds.
 
 use super::suggestions::unsupported;
-use super::{Checker, Entity, ScopeId, ScopeKind};
+use super::{Checker, Entity, Enumeration, ScopeId, ScopeKind};
 use crate::intern::Name;
 use crate::syntax::{self, Declaration, Path, UNNAMED};
 use crate::tree::Statement;
@@ -76,7 +76,7 @@ impl<'a> Checker<'a> {
         let ty = self.resolve_type(written)?;
         let own_name = match ty.kind {
             Kind::Class(class) => Some(&mut self.classes[class.0].name),
-            Kind::Enum(enumeration) => Some(&mut self.enums[enumeration.id.0].0),
+            Kind::Enum(enumeration) => Some(&mut self.enums[enumeration.id.0].name),
             _ => None,
         };
         if let Some(own_name) = own_name.filter(|own_name| own_name.starts_with(UNNAMED)) {
@@ -129,14 +129,22 @@ impl<'a> Checker<'a> {
         }
         let ty = match self.scopes[home.0].tags.get(written.name) {
             Some(&ty @ Type { kind: Kind::Enum(declared), .. }) => {
-                self.enums[declared.id.0].1 = scope;
+                self.enums[declared.id.0].scope = scope;
                 ty
             }
             _ => {
-                let underlying = fixed.unwrap_or_else(|| smallest_holding(&values)).interned();
-                self.enums.push((written.name, scope));
-                Kind::Enum(Enum { id: EnumId(self.enums.len() - 1), scoped: written.scoped, underlying })
-                    .into()
+                let promoted = fixed.unwrap_or_else(|| smallest_holding(&values)).interned();
+                let is_unsigned =
+                    fixed.is_none() && *promoted == Type::INT && values.iter().all(|&value| value >= 0);
+                let underlying = if is_unsigned { Type::UNSIGNED.interned() } else { promoted };
+                self.enums.push(Enumeration { name: written.name, scope });
+                Kind::Enum(Enum {
+                    id: EnumId(self.enums.len() - 1),
+                    scoped: written.scoped,
+                    underlying,
+                    promoted,
+                })
+                .into()
             }
         };
         self.bind(home, written.name, Entity::Type(ty));

@@ -6,12 +6,13 @@
 use warpsim_lexer::Span;
 
 use super::instantiation::{distribute, flatten};
-use super::{Checker, Entity, Pattern, ScopeId, TemplateId, tolerate};
+use super::ordering::bare;
+use super::{Checker, Entity, Origin, Pattern, ScopeId, TemplateId, tolerate};
 use crate::Result;
 use crate::intern::Name;
 use crate::syntax::{self, Expansion, Path, TemplateArgument, TemplateParameter, TypeKind, TypeOrValue};
 use crate::tree::{Category, Expr, ExprKind, FunctionId};
-use crate::types::{Kind, Type};
+use crate::types::{ClassId, Kind, Type};
 
 pub struct Deduction<'a> {
     parameters: &'a [TemplateParameter],
@@ -174,7 +175,7 @@ impl<'a> Checker<'a> {
         argument: &Expr,
     ) -> Result<()> {
         if let ExprKind::Braces(elements) = &argument.kind {
-            let element = match &super::ordering::bare(pattern).kind {
+            let element = match &bare(pattern).kind {
                 TypeKind::Named(path) if path.name() == "initializer_list" => {
                     path.last().arguments.as_deref().and_then(<[_]>::first)
                 }
@@ -263,8 +264,9 @@ impl<'a> Checker<'a> {
         actual: Type,
     ) -> Result<()> {
         if deduction.index(path.segments[0].name).is_some() {
-            if let (false, Some((template, arguments))) =
-                (path.is_qualified(), actual.class().and_then(|class| self.classes[class.0].origin.clone()))
+            if !path.is_qualified()
+                && let Some(Origin { template, arguments }) =
+                    actual.class().and_then(|class| self.classes[class.0].origin.clone())
             {
                 deduction.set(Some(path.name()), &Entity::Template(template));
                 self.deduce_arguments(deduction, patterns, &arguments)?;
@@ -281,12 +283,12 @@ impl<'a> Checker<'a> {
             return self.deduce_arguments(deduction, patterns, &known);
         }
         let Some(class) = actual.class() else { return Ok(()) };
-        let arguments_of = |checker: &Self, class: crate::types::ClassId| {
+        let arguments_of = |checker: &Self, class: ClassId| {
             checker.classes[class.0]
                 .origin
                 .as_ref()
-                .filter(|origin| origin.0 == template)
-                .map(|origin| origin.1.clone())
+                .filter(|origin| origin.template == template)
+                .map(|origin| origin.arguments.clone())
         };
         if arguments_of(self, class).is_none() {
             tolerate(self.instantiate_class(class, path.span))?;

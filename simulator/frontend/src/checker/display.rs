@@ -1,7 +1,7 @@
 //! Types and functions as a reader would write them.
 
 use super::instantiation::flatten;
-use super::{Callable, Checker, Entity, ScopeId, ScopeKind};
+use super::{Callable, Checker, Entity, Function, ScopeId, ScopeKind};
 use crate::arithmetic;
 use crate::syntax::{CONSTRUCTOR, CONVERSION, DESTRUCTOR};
 use crate::tree::{Expr, ExprKind, FunctionId};
@@ -47,7 +47,7 @@ impl Checker<'_> {
                 );
             }
             Kind::Class(class) => self.show_class(class, depth),
-            Kind::Enum(enumeration) => self.enums[enumeration.id.0].0.into(),
+            Kind::Enum(enumeration) => self.enums[enumeration.id.0].name.into(),
             kind => built_in_name(kind).into(),
         };
         format!("{qualifiers}{name} {declarator}").trim_end().into()
@@ -62,7 +62,7 @@ impl Checker<'_> {
         format!(
             "{prefix}{}{}",
             class.name,
-            self.show_arguments(class.origin.as_ref().map(|origin| &origin.1[..]), depth)
+            self.show_arguments(class.origin.as_ref().map(|origin| &origin.arguments[..]), depth)
         )
     }
 
@@ -99,23 +99,39 @@ impl Checker<'_> {
         }
     }
 
-    pub fn show_function(&self, function: FunctionId) -> String {
-        let function = &self.functions[function.0];
+    /// With no scope or template arguments.
+    pub(super) fn plain_name(&self, function: &Function) -> String {
         let class = function.class.map(|class| self.classes[class.0].name).unwrap_or_default();
-        let name = match function.name {
+        match function.name {
             CONSTRUCTOR => class.into(),
             DESTRUCTOR => format!("~{class}"),
             CONVERSION => format!("operator {}", self.show(function.signature.returns)),
             name => name.into(),
-        };
-        let arguments = self.show_arguments(function.origin.as_ref().map(|origin| &origin.1[..]), 0);
+        }
+    }
+
+    pub fn show_function(&self, function: FunctionId) -> String {
+        let function = &self.functions[function.0];
+        let name = self.plain_name(function);
+        let arguments = self.show_arguments(function.origin.as_ref().map(|origin| &origin.arguments[..]), 0);
         format!("{}{name}{arguments}", self.show_prefix(function.scope, 0))
     }
 
     pub fn show_signature(&self, function: FunctionId) -> String {
-        let parameters: Vec<_> =
-            self.functions[function.0].signature.parameters.iter().map(|ty| self.show(*ty)).collect();
-        format!("{}({})", self.show_function(function), parameters.join(", "))
+        let parameters = self.show_list(&self.functions[function.0].signature.parameters);
+        format!("{}({parameters})", self.show_function(function))
+    }
+
+    pub(super) fn show_declaration(&self, id: FunctionId) -> String {
+        let (function, signature) = (&self.functions[id.0], self.show_signature(id));
+        match function.name {
+            CONSTRUCTOR | DESTRUCTOR | CONVERSION => signature,
+            _ => self.show_around(function.signature.returns, &signature, 0),
+        }
+    }
+
+    pub(super) fn show_list(&self, types: &[Type]) -> String {
+        types.iter().map(|ty| self.show(*ty)).collect::<Vec<_>>().join(", ")
     }
 
     pub(super) fn show_type_of(&self, value: &Expr) -> String {

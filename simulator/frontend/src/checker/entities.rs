@@ -1,75 +1,17 @@
-//! What names stand for.
+//! What the checker knows of each scope, class, function, variable and template.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use warpsim_lexer::{Diagnostic, Span};
 
+use warpsim_ir::Space;
+
 use crate::intern::Name;
 use crate::syntax;
-use crate::tree::{Body, Expr, FunctionId, GlobalId, LocalId};
+use crate::tree::{Body, Expr, FunctionId};
+pub use crate::tree::{Callable, Entity, OverloadSet, ScopeId, TemplateId};
 use crate::types::{ClassId, Qualifiers, Signature, Type};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ScopeId(pub usize);
-
-impl ScopeId {
-    pub const GLOBAL: Self = Self(0);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TemplateId(pub usize);
-
-/// Also serves as a template argument.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Entity {
-    Type(Type),
-    Namespace(ScopeId),
-    /// Of a class, an alias or a variable.
-    Template(TemplateId),
-    Functions(Vec<Callable>),
-    Global(GlobalId),
-    Local(LocalId),
-    Field(ClassId, usize),
-    Constant(u64, Type),
-    Pack(Vec<Entity>),
-    /// An expression with a name: `this`, a capture or a structured binding.
-    Place(usize),
-    /// A parameter, as the rest of its signature sees it.
-    Parameter(Type),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Callable {
-    Function(FunctionId),
-    Template(TemplateId),
-}
-
-impl Callable {
-    pub fn function(self) -> Option<FunctionId> {
-        match self {
-            Self::Function(function) => Some(function),
-            Self::Template(_) => None,
-        }
-    }
-}
-
-/// A function's name, before its arguments pick an overload.
-#[derive(Clone, Debug)]
-pub struct OverloadSet {
-    pub name: Name,
-    pub callables: Vec<Callable>,
-    pub explicit: Option<Vec<Entity>>,
-    pub object: Option<Expr>,
-    /// Written as `Base::f`, which turns off virtual dispatch.
-    pub is_qualified: bool,
-}
-
-impl OverloadSet {
-    pub fn new(name: Name, callables: Vec<Callable>) -> Self {
-        Self { name, callables, explicit: None, object: None, is_qualified: false }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
@@ -121,11 +63,24 @@ pub struct NonTrivial {
     pub destroy: bool,
 }
 
+/// The template that a class or function is an instance of.
+#[derive(Clone)]
+pub struct Origin {
+    pub template: TemplateId,
+    pub arguments: Vec<Entity>,
+}
+
+pub struct Enumeration {
+    pub name: Name,
+    /// Holds the enumerators.
+    pub scope: ScopeId,
+}
+
 pub struct Class<'a> {
     pub name: Name,
     pub span: Span,
     pub scope: ScopeId,
-    pub origin: Option<(TemplateId, Vec<Entity>)>,
+    pub origin: Option<Origin>,
     /// How many of its template's outside definitions have been applied to it.
     pub definitions_applied: usize,
     pub completion: Completion,
@@ -206,7 +161,7 @@ pub struct Function<'a> {
     pub specifiers: syntax::Specifiers,
     pub defaults: Vec<Option<(&'a syntax::Expr, ScopeId)>>,
     pub virtual_slot: Option<usize>,
-    pub origin: Option<(TemplateId, Vec<Entity>)>,
+    pub origin: Option<Origin>,
     /// Where the names in its definition are looked up.
     pub scope: ScopeId,
     pub source: Source<'a>,
@@ -214,16 +169,25 @@ pub struct Function<'a> {
     pub first_use: Option<Span>,
 }
 
+/// When a variable is initialised before `main`: in the order of the definitions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Turn(pub usize);
+
+impl Turn {
+    pub const FIRST: Self = Self(0);
+}
+
 pub struct Global<'a> {
     pub name: Name,
     pub span: Span,
     pub ty: Type,
-    pub space: warpsim_ir::Space,
+    pub space: Space,
     pub align: u64,
     pub class: Option<ClassId>,
     /// The function that declares it `static` or `__shared__`.
     pub owner: Option<FunctionId>,
     pub is_defined: bool,
+    pub turn: Turn,
     /// A function's `static`, initialised when control first reaches it.
     pub is_guarded: bool,
     /// A definition that nothing has needed yet.

@@ -199,7 +199,11 @@ impl<'c, 'a> Evaluator<'c, 'a> {
                 Value::Pointer(place) => Ok(place),
                 _ => Err(Stop::NotConstant),
             },
-            ExprKind::Temporary { value, cleanup: None, .. } => self.new_object(Some(value)),
+            ExprKind::Temporary { local, value, cleanup: None } => {
+                let place = self.new_object(Some(value))?;
+                self.frame.locals.insert(*local, place);
+                Ok(place)
+            }
             ExprKind::Assign(target, value) => {
                 let (held, place) = (self.new_object(Some(value))?, self.place(target)?);
                 self.copy(place, Some(held), self.checker.size(expr.ty));
@@ -312,11 +316,10 @@ impl<'c, 'a> Evaluator<'c, 'a> {
     fn call(&mut self, Call { callee, arguments, .. }: &Call, result: Option<Place>) -> Outcome<Value> {
         let function = match callee {
             Callee::Function(function) => *function,
-            Callee::Pointer(pointer) => known(if let Value::Function(function) = self.value(pointer)? {
-                Some(function)
-            } else {
-                None
-            })?,
+            Callee::Pointer(pointer) => match self.value(pointer)? {
+                Value::Function(function) => function,
+                _ => return Err(Stop::NotConstant),
+            },
             Callee::Virtual(_) => return Err(Stop::NotConstant),
         };
         known(self.checker.functions[function.0].specifiers.is_constexpr.then_some(()))?;
@@ -349,7 +352,7 @@ impl<'c, 'a> Evaluator<'c, 'a> {
                 let place = self.new_object(value.as_ref())?;
                 self.frame.locals.insert(*local, place);
             }
-            Statement::Label(_) => {}
+            Statement::Label(_) | Statement::DeferForException(_) => {}
             Statement::Block(statements, _) => return self.run_all(statements),
             Statement::If(condition, then, otherwise) => {
                 let taken =
@@ -384,12 +387,9 @@ impl<'c, 'a> Evaluator<'c, 'a> {
 
     fn run_from(&mut self, body: &Statement, label: Label) -> Outcome<Jump> {
         let Statement::Block(statements, _) = body else { return Err(Stop::NotConstant) };
-        match (
-            statements
-                .iter()
-                .position(|statement| matches!(statement, Statement::Label(found) if *found == label)),
-            &statements[..],
-        ) {
+        let is_wanted =
+            |statement: &Statement| matches!(statement, Statement::Label(found) if *found == label);
+        match (statements.iter().position(is_wanted), &statements[..]) {
             (Some(at), _) => self.run_all(&statements[at..]),
             (None, [only]) => self.run_from(only, label),
             _ => Err(Stop::NotConstant),

@@ -61,13 +61,7 @@ impl<'a> Checker<'a> {
 
     /// `object.what()`, for the message if nothing catches it.
     fn description(&mut self, object: &Expr) -> Result<Option<Expr>> {
-        let Some(Entity::Functions(callables)) =
-            object.ty.class().and_then(|class| self.find_in(self.classes[class.0].scope, "what"))
-        else {
-            return Ok(None);
-        };
-        let set =
-            super::OverloadSet { object: Some(object.clone()), ..super::OverloadSet::new("what", callables) };
+        let Some(set) = self.methods(object, "what") else { return Ok(None) };
         Ok(tolerate(self.call_overloads(set, Vec::new(), object.span))?
             .filter(|what| what.ty.pointee().is_some_and(|text| text.kind == Kind::Char)))
     }
@@ -102,8 +96,8 @@ impl<'a> Checker<'a> {
         let number = self.type_number(ty, span);
         let found = self.call_support("__ws_catch", vec![number], span)?.cast(ty.referred().pointer());
         let found = self.keep(found, &mut search);
-        let (local, value) =
-            (self.new_local(name, ty, span), self.stored_value(found.clone().pointed_at(), ty)?);
+        let local = self.new_local(name, ty, span);
+        let value = self.stored_value(found.clone().pointed_at(), ty)?;
         self.bind_new(name, Entity::Local(local), span)?;
         self.start_local(local, Some(value), &mut caught)?;
         caught.push(self.block(&handler.body, flow)?);

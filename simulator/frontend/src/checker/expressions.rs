@@ -49,8 +49,8 @@ impl<'a> Checker<'a> {
                 self.cast(*cast, operand, ty, span)
             }
             Written::Construct(ty, initializer) => {
-                let (ty, arguments) =
-                    (self.initialized_type(ty, Some(initializer))?, self.initializer_arguments(initializer)?);
+                let ty = self.initialized_type(ty, Some(initializer))?;
+                let arguments = self.initializer_arguments(initializer)?;
                 match **initializer {
                     Initializer::Braces(_) if !ty.is_void() => self.list_initialize(ty, arguments, span),
                     _ => self.functional_cast(ty, arguments, span),
@@ -130,10 +130,14 @@ impl<'a> Checker<'a> {
 
     fn conditional(&mut self, [condition, then, otherwise]: &'a [syntax::Expr; 3]) -> Result<Expr> {
         let condition = self.expression(condition).and_then(|value| self.condition(value))?;
-        let (then, otherwise) = (self.settled_expression(then)?, self.settled_expression(otherwise)?);
+        let then = self.settled_expression(then)?;
+        let otherwise = self.settled_expression(otherwise)?;
         let is_bits = |value: &Expr| matches!(value.kind, ExprKind::Bits { .. });
         // A constant has no address on the device, so two of them make a value.
-        let is_constant = |value: &Expr| matches!(value.kind, ExprKind::Global(global) if self.globals[global.0].constant.is_some());
+        let is_constant = |value: &Expr| match value.kind {
+            ExprKind::Global(global) => self.globals[global.0].constant.is_some(),
+            _ => false,
+        };
         let stays_a_place = then.is_place()
             && (then.category, then.ty.unqualified()) == (otherwise.category, otherwise.ty.unqualified())
             && ![&then, &otherwise].into_iter().any(|value| is_bits(value) || is_constant(value));
@@ -151,8 +155,12 @@ impl<'a> Checker<'a> {
 
     /// What two values both convert to, for `?:` and for comparing pointers.
     pub(super) fn common_type(&mut self, first: &Expr, second: &Expr) -> Result<Option<Type>> {
-        let (a, b) = (first.ty.decayed(), second.ty.decayed());
-        let throws = |value: &Expr| matches!(&value.kind, ExprKind::Sequence(steps) if matches!(steps.last(), Some(Expr { kind: ExprKind::Unwind, .. })));
+        let [a, b] = [first, second]
+            .map(|value| if value.is_narrow_bit_field() { Type::INT } else { value.ty.decayed() });
+        let throws = |value: &Expr| match &value.kind {
+            ExprKind::Sequence(steps) => matches!(steps.last(), Some(Expr { kind: ExprKind::Unwind, .. })),
+            _ => false,
+        };
         if a == b || throws(first) || throws(second) {
             return Ok(Some(if throws(first) { b } else { a }));
         }

@@ -45,23 +45,11 @@ impl<'a> Checker<'a> {
             return Err(problems::allocation_operators(span));
         }
         let is_static = specifiers.is_static || is_captureless || allocates;
-        if execution == Execution::Kernel {
-            if !signature.returns.is_void() {
-                return Err(problems::kernel_returns_value(
-                    span,
-                    written.path.name(),
-                    self.show(signature.returns),
-                ));
-            }
-            if specifiers.host || specifiers.device || class.is_some() || signature.variadic {
-                return Err(problems::kernel_misdeclared(span, written.path.name()));
-            }
-        }
         let mut defaults: Vec<_> = written
             .signature
             .parameters
             .iter()
-            .map(|p| p.default.as_ref().map(|value| (value, scope)))
+            .map(|parameter| parameter.default.as_ref().map(|value| (value, scope)))
             .collect();
         defaults.resize(signature.parameters.len(), None);
         Ok(Function {
@@ -86,6 +74,21 @@ impl<'a> Checker<'a> {
             progress: Progress::Waiting,
             first_use: None,
         })
+    }
+
+    /// Apart from [`Self::read_function`], because these mistakes are errors even in a template's signature.
+    pub(super) fn check_kernel(&self, function: &Function) -> Result<()> {
+        let Function { name, span, signature, ref specifiers, .. } = *function;
+        if function.execution != Execution::Kernel {
+            return Ok(());
+        }
+        if !signature.returns.is_void() {
+            return Err(problems::kernel_returns_value(span, name, self.show(signature.returns)));
+        }
+        if specifiers.host || specifiers.device || function.class.is_some() || signature.variadic {
+            return Err(problems::kernel_misdeclared(span, name));
+        }
+        Ok(())
     }
 
     /// Where a possibly qualified declaration belongs, and the scope that its text is read in.
@@ -130,11 +133,12 @@ impl<'a> Checker<'a> {
         }
         let class = self.class_of_scope(home);
         let function = self.within(scope, |checker| checker.read_function(written, class))?;
+        self.check_kernel(&function)?;
         let (name, span) = (function.name, function.span);
         let id = match self.earlier_declaration(home, &function) {
             Some(earlier) => self.redeclare(earlier, function).map(|()| earlier)?,
             None if written.path.is_qualified() => {
-                return Err(problems::definition_without_declaration(span, name));
+                return Err(problems::definition_without_declaration(span, self.plain_name(&function)));
             }
             None => {
                 let id = self.add_function(function);
@@ -202,10 +206,11 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn redeclare(&mut self, id: FunctionId, mut new: Function<'a>) -> Result<()> {
-        let (old_is_bundled, new_is_bundled) =
-            (self.is_bundled(self.functions[id.0].span), self.is_bundled(new.span));
+        let old_is_bundled = self.is_bundled(self.functions[id.0].span);
+        let new_is_bundled = self.is_bundled(new.span);
         let is_instance = self.functions[id.0].origin.is_some()
             || new.class.is_some_and(|class| self.classes[class.0].origin.is_some());
+        let name = self.plain_name(&new);
         let old = &mut self.functions[id.0];
         let defines = !matches!(new.source, Source::Missing);
         // A program may define what a bundled header also has: those are wider than the real ones.
@@ -216,19 +221,19 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         if defines && !is_instance && !matches!(old.source, Source::Missing | Source::Pure) {
-            return Err(problems::redefinition(new.span, new.name));
+            return Err(problems::redefinition(new.span, name));
         }
         if old.signature.returns != new.signature.returns
             && new.undeduced.is_none()
             && old.undeduced.is_none()
         {
-            return Err(problems::conflicting_declaration(new.span, new.name));
+            return Err(problems::conflicting_declaration(new.span, name));
         }
         if execution(&new.specifiers).is_some() && new.execution != old.execution {
             if execution(&old.specifiers).is_some()
                 && [old.execution, new.execution].contains(&Execution::Kernel)
             {
-                return Err(problems::conflicting_declaration(new.span, new.name));
+                return Err(problems::conflicting_declaration(new.span, name));
             }
             old.execution =
                 if execution(&old.specifiers).is_some() { Execution::Both } else { new.execution };

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use warpsim_ir::Space;
 use warpsim_lexer::Span;
 
-use super::{Checker, Entity, Execution, Global};
+use super::{Checker, Entity, Execution, Global, Turn};
 use crate::intern::Name;
 use crate::syntax::{self, Specifiers};
 use crate::tree::{Expr, ExprKind, GlobalId};
@@ -56,13 +56,19 @@ impl<'a> Checker<'a> {
         (global.is_defined, global.unchecked) = (!only_declares, Some((written, scope)));
         let in_template = class.is_some_and(|class| self.classes[class.0].origin.is_some());
         if !in_template && (!self.is_bundled(span) || self.context.function.is_some()) {
-            self.globals[id.0].unchecked = None;
+            (self.globals[id.0].unchecked, self.globals[id.0].turn) = (None, self.next_turn());
             self.within(scope, |checker| checker.define_global(id, written))?;
         }
         Ok(id)
     }
 
+    fn next_turn(&mut self) -> Turn {
+        self.last_turn.0 += 1;
+        self.last_turn
+    }
+
     pub(super) fn new_global(&mut self, name: Name, span: Span) -> GlobalId {
+        let turn = self.next_turn();
         self.globals.push(Global {
             name,
             span,
@@ -72,6 +78,7 @@ impl<'a> Checker<'a> {
             class: None,
             owner: self.context.function,
             is_defined: false,
+            turn,
             is_guarded: false,
             unchecked: None,
             initializer: None,
@@ -95,13 +102,12 @@ impl<'a> Checker<'a> {
 
     fn define_global(&mut self, id: GlobalId, written: &'a syntax::Variable) -> Result<()> {
         let (name, span, specifiers) = (written.path.name(), written.path.span, &written.specifiers);
-        let (mut ty, given) = self.variable_type(written, None).map_err(|error| {
-            if specifiers.shared && error.code == "array_size_not_constant" {
-                problems::shared_size_not_constant(error.span, name)
-            } else {
-                error
-            }
-        })?;
+        if specifiers.shared
+            && let Some(extent) = self.run_time_extent(&written.ty)?
+        {
+            return Err(problems::shared_size_not_constant(extent, name));
+        }
+        let (mut ty, given) = self.variable_type(written, None)?;
         self.globals[id.0].ty = ty;
         let mut value = None;
         if specifiers.shared {

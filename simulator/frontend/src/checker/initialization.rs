@@ -6,7 +6,7 @@ use super::overloads::{Call, Resolution};
 use super::{Checker, Entity, Source, Special};
 use crate::syntax::Initializer;
 use crate::tree::{Expr, ExprKind, FunctionId};
-use crate::types::{Kind, Qualifiers, Type};
+use crate::types::{Kind, POINTER_BYTES, Qualifiers, Type};
 use crate::{Result, problems};
 
 pub fn destination(ty: Type, span: Span) -> Expr {
@@ -164,27 +164,16 @@ impl<'a> Checker<'a> {
         if let Some(element) = self.initializer_list_element(ty) {
             return self.initializer_list(ty, element, elements, span);
         }
-        let copies = matches!(&elements[..], [only] if only.ty.kind == ty.kind || (matches!(only.kind, ExprKind::String(_)) && is_text(ty)));
-        if copies {
+        if let [only] = &elements[..]
+            && (only.ty.kind == ty.kind || (matches!(only.kind, ExprKind::String(_)) && is_text(ty)))
+        {
             return self.convert(elements.remove(0), ty);
         }
         if self.is_aggregate(ty) {
             return self.aggregate(ty, elements, span);
         }
-        if let (Some(class), false) = (ty.class(), elements.is_empty()) {
-            let mut from_list = self.classes[class.0].constructors.clone();
-            from_list.retain(|constructor| {
-                let first = constructor
-                    .function()
-                    .and_then(|function| self.functions[function.0].signature.parameters.first());
-                first.is_some_and(|first| self.initializer_list_element(first.referred()).is_some())
-            });
-            if !from_list.is_empty() {
-                let list = vec![Expr::effect(ExprKind::Braces(elements.clone()), span)];
-                if let Resolution::Chosen(chosen) = self.resolve(&Call::free(&from_list, &list, span))? {
-                    return self.call_constructor(chosen.function, ty, list, span);
-                }
-            }
+        if let Some(value) = self.construct_from_list(ty, &elements, span)? {
+            return Ok(value);
         }
         let mut value = self.direct_initialize(ty, elements, span)?;
         if ty.class().is_some() {
@@ -193,9 +182,28 @@ impl<'a> Checker<'a> {
         Ok(value)
     }
 
+    /// A constructor that takes a `std::initializer_list` has the first claim on braces that are not empty.
+    fn construct_from_list(&mut self, ty: Type, elements: &[Expr], span: Span) -> Result<Option<Expr>> {
+        let Some(class) = ty.class().filter(|_| !elements.is_empty()) else { return Ok(None) };
+        let takes_list = |function: FunctionId| {
+            let first = self.functions[function.0].signature.parameters.first();
+            first.is_some_and(|first| self.initializer_list_element(first.referred()).is_some())
+        };
+        let mut constructors = self.classes[class.0].constructors.clone();
+        constructors.retain(|constructor| constructor.function().is_some_and(takes_list));
+        if constructors.is_empty() {
+            return Ok(None);
+        }
+        let list = vec![Expr::effect(ExprKind::Braces(elements.to_vec()), span)];
+        match self.resolve(&Call::free(&constructors, &list, span))? {
+            Resolution::Chosen(chosen) => self.call_constructor(chosen.function, ty, list, span).map(Some),
+            _ => Ok(None),
+        }
+    }
+
     pub(super) fn initializer_list_element(&self, ty: Type) -> Option<Type> {
         let class = &self.classes[ty.class()?.0];
-        match class.origin.as_ref()?.1[..] {
+        match class.origin.as_ref()?.arguments[..] {
             [Entity::Type(element)] if class.name == "initializer_list" && self.is_bundled(class.span) => {
                 Some(element)
             }
@@ -220,7 +228,7 @@ impl<'a> Checker<'a> {
         let array = self.aggregate(element.array(Some(count)), values, span)?;
         let data = self.decay(array)?.with_type(element.qualified(Qualifiers::CONST).pointer());
         let size = Expr::integer(count, Type::SIZE, span);
-        let steps = [(0, data), (8, size)]
+        let steps = [(0, data), (POINTER_BYTES, size)]
             .map(|(offset, value)| destination(ty, span).part(offset, value.ty, "").initialize(value));
         Ok(build(ty, steps.into(), span))
     }

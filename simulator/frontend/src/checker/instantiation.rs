@@ -3,7 +3,10 @@
 use warpsim_lexer::Span;
 
 use super::declarations::constant;
-use super::{Callable, Checker, Completion, Entity, Pattern, ScopeId, ScopeKind, TemplateId, tolerate};
+use super::{
+    Callable, Checker, Completion, Entity, Function, Origin, Pattern, ScopeId, ScopeKind, Template,
+    TemplateId, tolerate,
+};
 use crate::syntax::{Expansion, TemplateArgument, TemplateParameter, TypeOrValue};
 use crate::tree::{ExprKind, FunctionId};
 use crate::types::{ClassId, Kind};
@@ -107,7 +110,7 @@ impl<'a> Checker<'a> {
         given: Vec<Option<Entity>>,
         span: Span,
     ) -> Result<Vec<Entity>> {
-        let super::Template { name, form, first, .. } = self.templates[template.0];
+        let Template { name, form, first, .. } = self.templates[template.0];
         let scope = self.new_scope(ScopeKind::Template, form.scope);
         self.instantiating(scope, span, |checker| {
             let mut arguments = Vec::new();
@@ -157,7 +160,7 @@ impl<'a> Checker<'a> {
         written: Vec<Entity>,
         span: Span,
     ) -> Result<Entity> {
-        let super::Template { name, form, class, .. } = self.templates[template.0];
+        let Template { name, form, class, .. } = self.templates[template.0];
         let given = distribute(form.parameters, &written)
             .ok_or_else(|| problems::template_argument_count(span, name))?;
         let arguments = self.complete_arguments(template, given, span)?;
@@ -167,7 +170,7 @@ impl<'a> Checker<'a> {
         let instance = match form.pattern {
             Pattern::Class(written) => {
                 let class = self.new_class(name, form.scope, written.path.span);
-                self.classes[class.0].origin = Some((template, arguments.clone()));
+                self.classes[class.0].origin = Some(Origin { template, arguments: arguments.clone() });
                 Entity::Type(Kind::Class(class).into())
             }
             _ => match self.choose_pattern(template, &arguments, span)? {
@@ -190,7 +193,8 @@ impl<'a> Checker<'a> {
 
     pub(super) fn instantiate_class(&mut self, id: ClassId, span: Span) -> Result<()> {
         let class = &self.classes[id.0];
-        let (Completion::Declared, Some((template, arguments))) = (class.completion, &class.origin) else {
+        let (Completion::Declared, Some(Origin { template, arguments })) = (class.completion, &class.origin)
+        else {
             return Ok(());
         };
         let (Pattern::Class(written), scope) = self.choose_pattern(*template, &arguments.clone(), span)?
@@ -214,20 +218,23 @@ impl<'a> Checker<'a> {
         let Some(arguments) = tolerate(self.complete_arguments(template, given, span))? else {
             return Ok(None);
         };
-        let super::Template { first, class, ref instances, .. } = self.templates[template.0];
+        let Template { first, class, ref instances, .. } = self.templates[template.0];
         if let Some(Entity::Functions(known)) = instances.get(&arguments) {
             return Ok(known.first().and_then(|known| known.function()));
         }
         // The first declaration has the default arguments; a later definition is found when it is needed.
         let Pattern::Function(written) = first.pattern else { return Ok(None) };
         let scope = self.bind_arguments(first.parameters, &arguments, first.scope);
-        let function = match self.instantiating(scope, span, |checker| checker.read_function(written, class))
-        {
-            Err(error) if error.code == "kernel_returns_value" => return Err(error),
-            other => tolerate(other)?,
-        };
+        let function =
+            tolerate(self.instantiating(scope, span, |checker| checker.read_function(written, class)))?;
+        if let Some(function) = &function {
+            self.check_kernel(function)?;
+        }
         let id = function.map(|function| {
-            self.add_function(super::Function { origin: Some((template, arguments.clone())), ..function })
+            self.add_function(Function {
+                origin: Some(Origin { template, arguments: arguments.clone() }),
+                ..function
+            })
         });
         self.templates[template.0]
             .instances

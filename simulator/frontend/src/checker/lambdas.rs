@@ -3,10 +3,10 @@
 use warpsim_lexer::Span;
 
 use super::initialization::{build, destination};
-use super::{Callable, Checker, Entity, Field, Form, Pattern, tolerate};
+use super::{Callable, Checker, Entity, Field, Form, OverloadSet, Pattern, tolerate};
 use crate::intern::{self, Name};
 use crate::syntax::{self, CaptureMode};
-use crate::tree::Expr;
+use crate::tree::{Expr, ExprKind};
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
 
@@ -105,7 +105,7 @@ impl<'a> Checker<'a> {
             return None;
         };
         Some(Expr::effect(
-            crate::tree::ExprKind::Overloads(Box::new(super::OverloadSet::new("operator()", callables))),
+            ExprKind::Overloads(Box::new(OverloadSet::new("operator()", callables))),
             value.span,
         ))
     }

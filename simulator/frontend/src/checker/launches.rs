@@ -17,8 +17,9 @@ impl<'a> Checker<'a> {
         written: &'a [syntax::Expr],
         span: Span,
     ) -> Result<Expr> {
-        let (kernel, configuration, mut arguments) =
-            (self.expression(kernel)?, self.expressions(configuration)?, self.expressions(written)?);
+        let kernel = self.expression(kernel)?;
+        let configuration = self.expressions(configuration)?;
+        let mut arguments = self.expressions(written)?;
         if !(2..=4).contains(&configuration.len()) {
             return Err(problems::launch_configuration(span, configuration.len()));
         }

@@ -2,14 +2,16 @@
 
 use warpsim_lexer::Span;
 
+use warpsim_ir::Scalar;
+
 use super::{Checker, Completion};
 use crate::syntax::Specifiers;
-use crate::types::{ClassId, Kind, RUN_TIME_EXTENT, Type};
+use crate::types::{ClassId, Kind, POINTER_BYTES, RUN_TIME_EXTENT, Type};
 use crate::{Result, problems};
 
 /// Far beyond any memory limit, and far below where offsets would overflow.
 const LARGEST_OBJECT: u64 = 1 << 40;
-const POINTER_BYTES: u64 = 8;
+const LARGEST_ALIGNMENT: u64 = 1 << 20;
 
 impl<'a> Checker<'a> {
     /// Makes sure that a type has a size, instantiating a class template if that is what it takes.
@@ -44,7 +46,7 @@ impl<'a> Checker<'a> {
             Kind::Array(element, extent) => self.size(*element).saturating_mul(extent.unwrap_or(0)),
             Kind::Class(class) => self.classes[class.0].size,
             Kind::LongDouble => 16,
-            _ => ty.scalar().map_or(1, warpsim_ir::Scalar::size),
+            _ => ty.scalar().map_or(1, Scalar::size),
         }
     }
 
@@ -62,7 +64,7 @@ impl<'a> Checker<'a> {
         let value = self.as_value(operand)?;
         let align = u64::try_from(self.required_integer(value)?)
             .ok()
-            .filter(|align| align.is_power_of_two() && *align <= 1 << 20);
+            .filter(|align| align.is_power_of_two() && *align <= LARGEST_ALIGNMENT);
         align.ok_or_else(|| problems::bad_alignment(span))
     }
 

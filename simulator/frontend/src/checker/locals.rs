@@ -5,7 +5,7 @@ use std::rc::Rc;
 use warpsim_ir::Space;
 use warpsim_lexer::Span;
 
-use super::{Checker, Entity, Execution, Local, OverloadSet, ScopeKind, tolerate};
+use super::{Checker, Class, Entity, Execution, Local, OverloadSet, ScopeKind, tolerate};
 use crate::intern::Name;
 use crate::syntax::{self, Initializer, TypeKind};
 use crate::tree::{Expr, ExprKind, LocalId, Statement};
@@ -142,7 +142,7 @@ impl<'a> Checker<'a> {
         out: &mut Vec<Statement>,
     ) -> Result<LocalId> {
         let (name, span) = (written.path.name(), written.path.span);
-        if !self.is_on_device() && self.has_run_time_extent(&written.ty)? {
+        if !self.is_on_device() && self.run_time_extent(&written.ty)?.is_some() {
             return self.declare_sized_at_run_time(written, out);
         }
         let (ty, given) = self.variable_type(written, given)?;
@@ -222,10 +222,10 @@ impl<'a> Checker<'a> {
             }
             Kind::Class(class) => match (&self.classes[class.0], self.is_bundled(self.classes[class.0].span))
             {
-                (super::Class { name: "array", fields, .. }, true) if fields.len() == 1 => {
+                (Class { name: "array", fields, .. }, true) if fields.len() == 1 => {
                     self.nth_part(&self.field_place(whole.clone(), fields[0]), index, count)
                 }
-                (super::Class { name: "tuple", .. }, true) => {
+                (Class { name: "tuple", .. }, true) => {
                     let mut set = OverloadSet {
                         explicit: Some(vec![Entity::Constant(index as u64, Type::SIZE)]),
                         ..OverloadSet::new("get", Vec::new())
@@ -233,7 +233,7 @@ impl<'a> Checker<'a> {
                     self.find_by_arguments("get", std::slice::from_ref(whole), &mut set.callables);
                     tolerate(self.call_overloads(set, vec![whole.clone()], whole.span))
                 }
-                (super::Class { fields, .. }, _) => Ok(fields
+                (Class { fields, .. }, _) => Ok(fields
                     .get(index)
                     .filter(|_| fields.len() == count)
                     .map(|&field| self.field_place(whole.clone(), field))),

@@ -9,6 +9,9 @@ use crate::tree::Expr;
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
 
+/// How far argument-dependent lookup follows bases and template arguments, which can branch at every level.
+const DEEPEST_ASSOCIATION: u32 = 4;
+
 /// Functions of one name join into one overload set; otherwise the first meaning stands.
 fn merge(found: &mut Option<Entity>, more: Option<Entity>) {
     match (found, more) {
@@ -81,9 +84,14 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn bind_place(&mut self, name: Name, place: Expr) {
+    pub(super) fn new_place(&mut self, place: Expr) -> Entity {
         self.places.push((place, self.context.function));
-        self.bind(self.context.scope, name, Entity::Place(self.places.len() - 1));
+        Entity::Place(self.places.len() - 1)
+    }
+
+    pub(super) fn bind_place(&mut self, name: Name, place: Expr) {
+        let entity = self.new_place(place);
+        self.bind(self.context.scope, name, entity);
     }
 
     pub(super) fn bind_callables(&mut self, scope: ScopeId, name: Name, callables: &[Callable]) {
@@ -166,13 +174,13 @@ impl<'a> Checker<'a> {
     fn associate(&self, ty: Type, namespaces: &mut Vec<ScopeId>, depth: u32) {
         let scope = match ty.kind {
             Kind::Pointer(inner) | Kind::Array(inner, _) => return self.associate(*inner, namespaces, depth),
-            Kind::Enum(enumeration) => self.enums[enumeration.id.0].1,
-            Kind::Class(class) if depth < 4 => {
+            Kind::Enum(enumeration) => self.enums[enumeration.id.0].scope,
+            Kind::Class(class) if depth < DEEPEST_ASSOCIATION => {
                 let class = &self.classes[class.0];
                 for &(base, _) in &class.bases {
                     self.associate(Kind::Class(base).into(), namespaces, depth + 1);
                 }
-                for argument in class.origin.iter().flat_map(|(_, arguments)| arguments) {
+                for argument in class.origin.iter().flat_map(|origin| &origin.arguments) {
                     if let Entity::Type(argument) = argument {
                         self.associate(*argument, namespaces, depth + 1);
                     }
@@ -212,7 +220,9 @@ impl<'a> Checker<'a> {
     fn members_of(&mut self, entity: &Entity, span: Span, name: Name) -> Result<ScopeId> {
         match *entity {
             Entity::Namespace(scope) => Ok(scope),
-            Entity::Type(Type { kind: Kind::Enum(enumeration), .. }) => Ok(self.enums[enumeration.id.0].1),
+            Entity::Type(Type { kind: Kind::Enum(enumeration), .. }) => {
+                Ok(self.enums[enumeration.id.0].scope)
+            }
             Entity::Type(Type { kind: Kind::Class(class), .. }) => {
                 self.instantiate_class(class, span)?;
                 Ok(self.classes[class.0].scope)
@@ -244,7 +254,7 @@ impl<'a> Checker<'a> {
     pub(super) fn as_template(&self, entity: &Entity) -> Option<TemplateId> {
         match entity {
             Entity::Template(template) => Some(*template),
-            Entity::Type(ty) => self.classes[ty.class()?.0].origin.as_ref().map(|origin| origin.0),
+            Entity::Type(ty) => self.classes[ty.class()?.0].origin.as_ref().map(|origin| origin.template),
             _ => None,
         }
     }

@@ -3,7 +3,7 @@
 use warpsim_lexer::Span;
 
 use super::names::built_in_variable;
-use super::{Checker, Entity, Field};
+use super::{Checker, Entity, Field, OverloadSet};
 use crate::intern::Name;
 use crate::syntax::{self, DESTRUCTOR, Path};
 use crate::tree::{Expr, ExprKind};
@@ -60,6 +60,15 @@ impl<'a> Checker<'a> {
         }
         self.complete(object.ty, span)?;
         self.materialize(object)
+    }
+
+    /// The member functions of this name, bound to `object`.
+    pub(super) fn methods(&self, object: &Expr, name: Name) -> Option<OverloadSet> {
+        let Entity::Functions(callables) = self.find_in(self.classes[object.ty.class()?.0].scope, name)?
+        else {
+            return None;
+        };
+        Some(OverloadSet { object: Some(object.clone()), ..OverloadSet::new(name, callables) })
     }
 
     /// `pointer->~T()`, which a template may write for any type.
@@ -123,10 +132,8 @@ impl<'a> Checker<'a> {
         if self.base_offset(class, wanted).is_some() {
             return Some(self.to_base(object, Kind::Class(wanted).into()));
         }
-        let nameless = self.subobjects(class).into_iter().filter(|field| field.name.is_empty());
-        nameless
-            .into_iter()
-            .find_map(|field| self.subobject(self.field_storage(object.clone(), field), wanted))
+        let mut nameless = self.subobjects(class).into_iter().filter(|field| field.name.is_empty());
+        nameless.find_map(|field| self.subobject(self.field_storage(object.clone(), field), wanted))
     }
 
     /// Where a field is held; for a reference, its pointer.

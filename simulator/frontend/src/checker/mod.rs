@@ -2,6 +2,20 @@
 //!
 //! Declarations are checked in order. The bodies of templates, and of everything in a bundled header,
 //! wait until something needs them, so an included header costs little more than its parsing.
+//!
+//! Each module adds methods to one [`Checker`], since in C++ each of these needs all the others.
+//!
+//! | Subject | Modules |
+//! |---|---|
+//! | names | `entities`, `lookup`, `names`, `suggestions`, `display` |
+//! | declarations | `declarations`, `type_syntax`, `functions`, `globals`, `locals`, `run_time_arrays` |
+//! | classes | `classes`, `layout`, `special_members`, `members`, `objects` |
+//! | templates | `templates`, `instantiation`, `deduction`, `class_deduction`, `ordering` |
+//! | statements | `bodies`, `statements`, `exceptions` |
+//! | expressions | `expressions`, `operators`, `casts`, `lambdas`, `allocation`, `built_ins` |
+//! | calls | `calls`, `launches`, `overloads`, `ranking` |
+//! | initialising | `conversions`, `initialization`, `aggregates` |
+//! | constants | `constants`, `evaluation` |
 
 mod aggregates;
 mod allocation;
@@ -47,7 +61,6 @@ use rustc_hash::FxHashMap;
 use warpsim_lexer::{Diagnostic, DiagnosticKind, SourceMap, Span};
 
 pub use self::entities::*;
-use crate::intern::Name;
 use crate::stack::StackGuard;
 use crate::tree::{Expr, FunctionId};
 use crate::types::Type;
@@ -63,9 +76,10 @@ pub struct Checker<'a> {
     limits: &'a Limits,
     scopes: Vec<Scope>,
     pub classes: Vec<Class<'a>>,
-    enums: Vec<(Name, ScopeId)>,
+    enums: Vec<Enumeration>,
     pub functions: Vec<Function<'a>>,
     pub globals: Vec<Global<'a>>,
+    last_turn: Turn,
     pub locals: Vec<Local>,
     templates: Vec<Template<'a>>,
     /// What [`Entity::Place`] stands for, and the function that may use it.
@@ -106,6 +120,7 @@ impl<'a> Checker<'a> {
             enums: Vec::new(),
             functions: Vec::new(),
             globals: Vec::new(),
+            last_turn: Turn::FIRST,
             locals: Vec::new(),
             templates: Vec::new(),
             places: Vec::new(),

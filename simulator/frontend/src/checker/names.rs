@@ -28,9 +28,16 @@ impl<'a> Checker<'a> {
             if let Some(variable) = built_in_variable(name) {
                 return self.whole_built_in(variable, name, span);
             }
-            if matches!(name, "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") {
-                let function = self.context.function.map(|function| self.functions[function.0].name);
-                return Ok(Expr::string(function.unwrap_or_default().as_bytes(), span));
+            let function = self.context.function;
+            let text = match name {
+                "__func__" | "__FUNCTION__" => {
+                    Some(function.map(|id| self.plain_name(&self.functions[id.0])))
+                }
+                "__PRETTY_FUNCTION__" => Some(function.map(|id| self.show_declaration(id))),
+                _ => None,
+            };
+            if let Some(text) = text {
+                return Ok(Expr::string(text.unwrap_or_default().as_bytes(), span));
             }
         }
         let entity = self.resolve_path(path)?;
@@ -130,7 +137,7 @@ impl<'a> Checker<'a> {
         let ty = self.support_type(type_name, span)?;
         let axis = |axis: u8| {
             Ok(destination(ty, span)
-                .part(4 * u64::from(axis), Type::UNSIGNED, "")
+                .part(self.size(Type::UNSIGNED) * u64::from(axis), Type::UNSIGNED, "")
                 .initialize(self.built_in_axis(variable, axis, name, span)?))
         };
         Ok(build(ty, (0..3).map(axis).collect::<Result<_>>()?, span))

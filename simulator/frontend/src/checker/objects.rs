@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use warpsim_ir::{Binary, Compare};
 
-use super::Checker;
 use super::initialization::{build, destination};
+use super::{Checker, tolerate};
 use crate::Result;
 use crate::tree::{Expr, ExprKind, Loop, Statement};
 use crate::types::{Kind, Type};
@@ -15,6 +15,18 @@ impl Checker<'_> {
     pub(super) fn keep(&mut self, value: Expr, setup: &mut Vec<Statement>) -> Expr {
         let (span, local) = (value.span, self.new_local("", value.ty, value.span));
         setup.push(Statement::Declare(local, Some(value)));
+        self.local_place(local, span).load()
+    }
+
+    /// As [`Self::keep`], but the value's temporaries last as long as the enclosing expression's.
+    pub(super) fn keep_in_expression(&mut self, value: Expr, setup: &mut Vec<Expr>) -> Expr {
+        let (ty, span) = (value.ty, value.span);
+        let local = self.new_local("", ty, span);
+        setup.push(Expr::lvalue(
+            ExprKind::Temporary { local, value: Box::new(value), cleanup: None },
+            ty,
+            span,
+        ));
         self.local_place(local, span).load()
     }
 
@@ -80,7 +92,7 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let (element, span) = (first.ty.pointee().unwrap_or(Type::CHAR), first.span);
         let rest = if listed.is_some() {
-            super::tolerate(self.value_initialize(element, span))?
+            tolerate(self.value_initialize(element, span))?
         } else {
             self.default_initialize(element, span)?
         };

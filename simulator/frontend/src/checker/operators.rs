@@ -1,11 +1,11 @@
 //! Operators: overloaded where an operand is a class or an enum, built in otherwise.
 
-use warpsim_ir::{Binary, Compare, Unary};
+use warpsim_ir::{Binary, Compare, Space, Unary};
 use warpsim_lexer::{Diagnostic, Span};
 
 use super::overloads::{Call, Resolution};
 use super::run_time_arrays::is_sized_at_run_time;
-use super::{Checker, Entity, ScopeId};
+use super::{Checker, Entity, tolerate};
 use crate::intern::{self, Name};
 use crate::tree::{Category, Expr, ExprKind};
 use crate::types::{Kind, Type};
@@ -62,7 +62,7 @@ impl Checker<'_> {
         );
         let mut free = Vec::new();
         if !matches!(operator, "=" | "[]" | "->") {
-            let namespace: ScopeId = self.enclosing_namespace(self.context.scope);
+            let namespace = self.enclosing_namespace(self.context.scope);
             free = functions(self.within(namespace, |checker| Ok(checker.find(name)))?);
             self.find_by_arguments(name, operands, &mut free);
         }
@@ -119,7 +119,7 @@ impl Checker<'_> {
 
     fn address_of(&mut self, operand: Expr, span: Span) -> Result<Expr> {
         // An overloaded name keeps its choices until it meets the pointer's type.
-        let Some(operand) = super::tolerate(self.settle(operand.clone()))? else {
+        let Some(operand) = tolerate(self.settle(operand.clone()))? else {
             return if matches!(&operand.kind, ExprKind::Overloads(set) if set.callables.len() > 1 || !set.is_qualified)
             {
                 Ok(operand)
@@ -216,7 +216,7 @@ impl Checker<'_> {
 
     fn is_in_constant_memory(&self, place: &Expr) -> bool {
         match &place.kind {
-            ExprKind::Global(global) => self.globals[global.0].space == warpsim_ir::Space::Constant,
+            ExprKind::Global(global) => self.globals[global.0].space == Space::Constant,
             ExprKind::Member { object: inner, .. }
             | ExprKind::Deref(inner)
             | ExprKind::AddressOf(inner)
@@ -238,12 +238,9 @@ impl Checker<'_> {
         let (ty, operand) = (place.ty, self.scalar_value(operand)?);
         let stand_in =
             Expr::value(operand.constant().map_or(ExprKind::Operand, ExprKind::Constant), operand.ty, span);
-        let result = self.built_in_binary(
-            operator,
-            Expr::value(ExprKind::Current, ty.unqualified(), span),
-            stand_in,
-            span,
-        )?;
+        let current = Expr::value(ExprKind::Current, ty.unqualified(), span);
+        let current = if place.is_narrow_bit_field() { current.cast(Type::INT) } else { current };
+        let result = self.built_in_binary(operator, current, stand_in, span)?;
         let value = Box::new(self.convert(result, ty)?);
         let modify = ExprKind::Modify { place: Box::new(place), operand: Box::new(operand), value };
         Ok(if yields_old {
@@ -282,8 +279,8 @@ impl Checker<'_> {
             let common = self.common_type(&left, &right)?.filter(|ty| ty.scalar().is_some());
             let ty =
                 common.ok_or_else(|| self.bad_operands(operator, &[left.clone(), right.clone()], span))?;
-            let (left, right) =
-                (self.convert(left, ty)?.cast(ty.promoted()), self.convert(right, ty)?.cast(ty.promoted()));
+            let left = self.convert(left, ty)?.cast(ty.promoted());
+            let right = self.convert(right, ty)?.cast(ty.promoted());
             return Ok(left.compare(op, right));
         }
         if let Some(row) = a.pointee().filter(|row| is_sized_at_run_time(*row) && b.is_integer()) {

@@ -11,6 +11,9 @@ use crate::Result;
 use crate::syntax::{self, Parameter, TemplateParameter, TypeKind};
 use crate::types::{Kind, Type};
 
+/// Made-up values start here and go up in twos, so that no pattern is likely to spell one or its neighbour.
+const MADE_UP_VALUE: u64 = 1009;
+
 /// A pattern without its outer reference and qualifiers.
 pub fn bare(pattern: &syntax::Type) -> &syntax::Type {
     match &pattern.kind {
@@ -36,7 +39,7 @@ impl<'a> Checker<'a> {
         for parameter in parameters {
             let class = self.new_class(parameter.name, ScopeId::GLOBAL, Span::default());
             let argument = match parameter.ty {
-                Some(_) => Entity::Constant(1009 + 2 * arguments.len() as u64, Type::INT),
+                Some(_) => Entity::Constant(MADE_UP_VALUE + 2 * arguments.len() as u64, Type::INT),
                 None => Entity::Type(Kind::Class(class).into()),
             };
             arguments.push(if parameter.is_pack { Entity::Pack(vec![argument]) } else { argument });

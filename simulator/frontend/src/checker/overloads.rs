@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use warpsim_lexer::{Diagnostic, Span};
 
 use super::ranking::{Rank, Tier};
-use super::{Callable, Checker, Entity, OverloadSet, Pattern, Source};
+use super::{Callable, Checker, Entity, Function, OverloadSet, Pattern, Source};
 use crate::tree::{Expr, ExprKind, FunctionId};
 use crate::types::{Kind, Type};
 use crate::{Result, problems};
@@ -108,21 +108,26 @@ impl Checker<'_> {
         }
         let (a, b) = (&self.functions[first.function.0], &self.functions[second.function.0]);
         // On a tie, the reader's function beats a bundled one, and a class's own beats its base's.
-        let precedence = |function: &super::Function| {
+        let precedence = |function: &Function| {
             let depth = function.class.map_or(0, |class| self.lineage(class).len());
             (!self.is_bundled(function.span), depth, !matches!(function.source, Source::Inherited(_)))
         };
         let takes_precedence = precedence(a) > precedence(b);
-        Ok(match (a.origin.as_ref().map(|origin| origin.0), b.origin.as_ref().map(|origin| origin.0)) {
-            (Some(a), Some(b)) if first.is_member == second.is_member => {
-                let count = first.ranks.len() - usize::from(first.is_member);
-                self.more_specialized(a, b, count)?
-                    || (takes_precedence && !self.more_specialized(b, a, count)?)
-            }
-            (Some(_), Some(_)) => first.is_member,
-            (None, None) => takes_precedence,
-            (a, _) => a.is_none(),
-        })
+        Ok(
+            match (
+                a.origin.as_ref().map(|origin| origin.template),
+                b.origin.as_ref().map(|origin| origin.template),
+            ) {
+                (Some(a), Some(b)) if first.is_member == second.is_member => {
+                    let count = first.ranks.len() - usize::from(first.is_member);
+                    self.more_specialized(a, b, count)?
+                        || (takes_precedence && !self.more_specialized(b, a, count)?)
+                }
+                (Some(_), Some(_)) => first.is_member,
+                (None, None) => takes_precedence,
+                (a, _) => a.is_none(),
+            },
+        )
     }
 
     pub(super) fn is_explicit(&self, callable: Callable) -> bool {

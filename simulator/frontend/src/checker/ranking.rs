@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::overloads::{Call, Resolution};
 use super::{Checker, tolerate};
 use crate::Result;
 use crate::tree::{Category, Expr, ExprKind, FunctionId};
@@ -30,6 +31,9 @@ pub struct Rank {
     through: Option<Kind>,
 }
 
+// The details of pointer conversions, after those to a base class.
+const FARTHEST_BASE: u8 = 30;
+const LITERAL_TO_CHAR_POINTER: u8 = 99;
 const TO_VOID_POINTER: u8 = 100;
 const POINTER_TO_BOOL: u8 = 200;
 
@@ -115,7 +119,7 @@ impl Checker<'_> {
         let from = argument.ty.decayed();
         let widens = match from.kind {
             Kind::Float => to.kind == Kind::Double,
-            Kind::Enum(enumeration) if enumeration.underlying.kind == to.kind => true,
+            Kind::Enum(enumeration) if enumeration.promoted.kind == to.kind => true,
             _ => from.promoted().kind == to.kind,
         };
         Ok(Some(match (from.kind, to.kind) {
@@ -133,15 +137,17 @@ impl Checker<'_> {
                     Rank::detailed(Tier::Exact, added.max(1))
                 } else if matches!(argument.kind, ExprKind::String(_)) && b.kind == Kind::Char {
                     // Ill-formed since C++11, but nvcc only warns and old books rely on it.
-                    Rank::detailed(Tier::Conversion, TO_VOID_POINTER - 1)
+                    Rank::detailed(Tier::Conversion, LITERAL_TO_CHAR_POINTER)
                 } else if !b.qualifiers.contains(a.qualifiers) {
                     return Ok(None);
                 } else if b.is_void() {
                     Rank::detailed(Tier::Conversion, TO_VOID_POINTER + added)
                 } else {
+                    // Each step outweighs both qualifiers.
+                    let detail = |steps: u8| steps.min(FARTHEST_BASE) * 3 + added;
                     return Ok(self
                         .steps_to_base(*a, *b)?
-                        .map(|steps| Rank::detailed(Tier::Conversion, steps.min(30) * 3 + added)));
+                        .map(|steps| Rank::detailed(Tier::Conversion, detail(steps))));
                 }
             }
             _ => return Ok(None),
@@ -233,11 +239,11 @@ impl Checker<'_> {
         {
             let mut constructors = self.classes[class.0].constructors.clone();
             constructors.retain(|&constructor| !self.is_explicit(constructor));
-            let call = super::overloads::Call {
+            let call = Call {
                 allow_user: false,
-                ..super::overloads::Call::free(&constructors, std::slice::from_ref(argument), argument.span)
+                ..Call::free(&constructors, std::slice::from_ref(argument), argument.span)
             };
-            if let super::overloads::Resolution::Chosen(constructor) = self.resolve(&call)? {
+            if let Resolution::Chosen(constructor) = self.resolve(&call)? {
                 return Ok(Some((constructor.function, Rank::of(Tier::Exact))));
             }
         }

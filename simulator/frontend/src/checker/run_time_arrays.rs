@@ -14,19 +14,24 @@ pub fn is_sized_at_run_time(ty: Type) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn has_run_time_extent(&mut self, written: &'a syntax::Type) -> Result<bool> {
-        let TypeKind::Array(element, Some(extent)) = &written.kind else { return Ok(false) };
+    /// Where the first extent that is not a constant is written.
+    pub(super) fn run_time_extent(&mut self, written: &'a syntax::Type) -> Result<Option<Span>> {
+        let TypeKind::Array(element, Some(extent)) = &written.kind else { return Ok(None) };
         let count = self.integer_expression(extent)?;
-        Ok(self.optional_integer(&count)?.is_none() || self.has_run_time_extent(element)?)
+        match self.optional_integer(&count)? {
+            Some(_) => self.run_time_extent(element),
+            None => Ok(Some(extent.span)),
+        }
     }
 
     fn run_time_type(&mut self, written: &'a syntax::Type, out: &mut Vec<Statement>) -> Result<Type> {
-        let (true, TypeKind::Array(element, Some(extent))) =
-            (self.has_run_time_extent(written)?, &written.kind)
+        let (Some(_), TypeKind::Array(element, Some(extent))) =
+            (self.run_time_extent(written)?, &written.kind)
         else {
             return self.resolve_type(written);
         };
-        let (count, local) = (self.integer_expression(extent)?, self.new_local("", Type::SIZE, extent.span));
+        let count = self.integer_expression(extent)?;
+        let local = self.new_local("", Type::SIZE, extent.span);
         out.push(Statement::Declare(local, Some(count.cast(Type::SIZE))));
         Ok(self.run_time_type(element, out)?.array(Some(RUN_TIME_EXTENT + local.0 as u64)))
     }

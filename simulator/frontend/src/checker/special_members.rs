@@ -1,6 +1,9 @@
 //! The constructors, assignments and destructors that the compiler writes, and the parts of
 //! hand-written ones that it fills in.
 
+use warpsim_lexer::Span;
+
+use super::initialization::destination;
 use super::{
     Callable, Checker, Entity, Execution, Field, Function, NonTrivial, Progress, ScopeKind, Source, Special,
 };
@@ -40,34 +43,14 @@ impl<'a> Checker<'a> {
             .filter_map(|function| Some((self.special_kind(function)?, self.functions[function.0].source)))
             .collect();
         let has = |kind| declared.iter().any(|&(declared, _)| declared == kind);
-        let custom = |wanted| {
-            declared.iter().any(|&(kind, source)| kind == wanted && !matches!(source, Source::Implicit(_)))
-        };
         let inherited = |callable: &Callable| {
             callable.function().is_some_and(|f| matches!(self.functions[f.0].source, Source::Inherited(_)))
         };
         let has_constructor = !class.constructors.iter().all(inherited);
         let has_move = MOVES.into_iter().any(has);
 
-        let is_polymorphic = !class.virtuals.is_empty();
-        let mut needs = NonTrivial {
-            construct: is_polymorphic
-                || custom(Special::DefaultConstructor)
-                || (has_constructor && !has(Special::DefaultConstructor)),
-            copy: is_polymorphic || custom(Special::CopyConstructor) || custom(Special::MoveConstructor),
-            assign: is_polymorphic || custom(Special::CopyAssignment) || custom(Special::MoveAssignment),
-            destroy: custom(Special::Destructor)
-                || class.destructor.is_some_and(|f| self.functions[f.0].virtual_slot.is_some()),
-        };
-        for field in self.subobjects(id) {
-            let part = if class.is_union { NonTrivial::default() } else { self.non_trivial(field.ty) };
-            needs.construct |=
-                part.construct || field.syntax.is_some_and(|field| field.initializer.is_some());
-            needs.copy |= part.copy;
-            needs.assign |= part.assign;
-            needs.destroy |= part.destroy;
-        }
-        self.classes[id.0].non_trivial = needs;
+        let lacks_default = has_constructor && !has(Special::DefaultConstructor);
+        self.classes[id.0].non_trivial = self.find_non_trivial(id, &declared, lacks_default);
 
         let all = [Special::DefaultConstructor, Special::Destructor].into_iter().chain(COPIES).chain(MOVES);
         for kind in all.filter(|&kind| !has(kind)) {
@@ -83,6 +66,37 @@ impl<'a> Checker<'a> {
             };
             self.declare_implicit(id, kind, source);
         }
+    }
+
+    fn find_non_trivial(
+        &self,
+        id: ClassId,
+        declared: &[(Special, Source)],
+        lacks_default: bool,
+    ) -> NonTrivial {
+        let class = &self.classes[id.0];
+        let custom = |wanted| {
+            declared.iter().any(|&(kind, source)| kind == wanted && !matches!(source, Source::Implicit(_)))
+        };
+        let is_polymorphic = !class.virtuals.is_empty();
+        let mut needs = NonTrivial {
+            construct: is_polymorphic || custom(Special::DefaultConstructor) || lacks_default,
+            copy: is_polymorphic || custom(Special::CopyConstructor) || custom(Special::MoveConstructor),
+            assign: is_polymorphic || custom(Special::CopyAssignment) || custom(Special::MoveAssignment),
+            destroy: custom(Special::Destructor)
+                || class
+                    .destructor
+                    .is_some_and(|destructor| self.functions[destructor.0].virtual_slot.is_some()),
+        };
+        for field in self.subobjects(id) {
+            let part = if class.is_union { NonTrivial::default() } else { self.non_trivial(field.ty) };
+            needs.construct |=
+                part.construct || field.syntax.is_some_and(|field| field.initializer.is_some());
+            needs.copy |= part.copy;
+            needs.assign |= part.assign;
+            needs.destroy |= part.destroy;
+        }
+        needs
     }
 
     fn declare_implicit(&mut self, class: ClassId, kind: Special, source: Source<'a>) {
@@ -144,20 +158,27 @@ impl<'a> Checker<'a> {
         mut value: impl FnMut(&mut Self, Field<'a>) -> Result<Option<Expr>>,
     ) -> Result<Vec<Statement>> {
         let Some(class) = object.ty.class() else { return Ok(Vec::new()) };
-        let mut steps = Vec::new();
+        let is_union = self.classes[class.0].is_union;
+        let mut parts = Vec::new();
         for field in self.subobjects(class) {
             let mut chosen = value(self, field)?;
             if chosen.is_none() {
                 chosen = self.field_default(class, field)?;
             }
-            if chosen.is_none() && !self.classes[class.0].is_union {
+            if chosen.is_none() && !is_union {
                 chosen = self.default_initialize(field.ty, object.span)?;
             }
-            steps.push(chosen.map(|value| self.field_storage(object.clone(), field).initialize(value)));
+            let storage = self.field_storage(object.clone(), field);
+            let mut steps =
+                Vec::from_iter(chosen.map(|value| Statement::Expression(storage.clone().initialize(value))));
+            if self.catches && !is_union && !self.is_on_device() {
+                steps.extend(self.destroy(storage)?.map(Statement::DeferForException));
+            }
+            parts.push(steps);
         }
-        let table = self.install_table(object, class);
-        steps.insert(self.classes[class.0].bases.len(), table);
-        Ok(steps.into_iter().flatten().map(Statement::Expression).collect())
+        let table = self.install_table(object, class).map(Statement::Expression);
+        parts.insert(self.classes[class.0].bases.len(), Vec::from_iter(table));
+        Ok(parts.concat())
     }
 
     fn install_table(&mut self, object: &Expr, class: ClassId) -> Option<Expr> {
@@ -169,14 +190,39 @@ impl<'a> Checker<'a> {
             .then(|| object.clone().part(0, table.ty, "").initialize(table))
     }
 
-    /// The `= 0` beside a field's declaration.
-    pub(super) fn field_default(&mut self, class: ClassId, field: Field<'a>) -> Result<Option<Expr>> {
-        let Some((written, Some(initializer))) = field.syntax.map(|written| (written, &written.initializer))
-        else {
+    /// The `= 0` beside a field's declaration, as a constructor sees it.
+    fn field_default(&mut self, class: ClassId, field: Field<'a>) -> Result<Option<Expr>> {
+        let this = self.find("this");
+        self.field_default_for(class, field, |_| this)
+    }
+
+    /// The same, in an aggregate that is being built.
+    pub(super) fn aggregate_default(
+        &mut self,
+        class: ClassId,
+        field: Field<'a>,
+        span: Span,
+    ) -> Result<Option<Expr>> {
+        let mut setup = Vec::new();
+        let value = self.field_default_for(class, field, |checker| {
+            let this = checker
+                .keep_in_expression(destination(Kind::Class(class).into(), span).address(), &mut setup);
+            Some(checker.new_place(this))
+        })?;
+        Ok(value.map(|value| if value.constant().is_some() { value } else { Expr::sequence(setup, value) }))
+    }
+
+    fn field_default_for(
+        &mut self,
+        class: ClassId,
+        field: Field<'a>,
+        this: impl FnOnce(&mut Self) -> Option<Entity>,
+    ) -> Result<Option<Expr>> {
+        let Some(written @ syntax::Variable { initializer: Some(initializer), .. }) = field.syntax else {
             return Ok(None);
         };
         let scope = self.new_scope(ScopeKind::Block, self.classes[class.0].scope);
-        if let Some(this) = self.find("this") {
+        if let Some(this) = this(self) {
             self.bind(scope, "this", this);
         }
         self.within(scope, |checker| {

@@ -13,28 +13,34 @@ use crate::{Result, arithmetic, problems};
 /// What jumps can reach from the current statement.
 #[derive(Default)]
 pub struct Flow {
-    /// Each label's name, its first mention, and whether it has been placed.
-    labels: Vec<(Name, Span, bool)>,
+    labels: Vec<LabelUse>,
     loops: u32,
     /// For each `return`, the local object that it names.
     pub returned: Vec<Option<LocalId>>,
     switches: Vec<(Type, Cases)>,
 }
 
+struct LabelUse {
+    /// Empty for a `case`.
+    name: Name,
+    first_mention: Span,
+    is_placed: bool,
+}
+
 impl Flow {
     fn label(&mut self, name: Name, span: Span) -> Label {
-        let known = self.labels.iter().position(|label| label.0 == name && !name.is_empty());
+        let known = self.labels.iter().position(|label| label.name == name && !name.is_empty());
         Label(known.unwrap_or_else(|| {
-            self.labels.push((name, span, name.is_empty()));
+            self.labels.push(LabelUse { name, first_mention: span, is_placed: name.is_empty() });
             self.labels.len() - 1
         }))
     }
 
     pub fn check_labels(&self) -> Result<()> {
-        self.labels
-            .iter()
-            .find(|label| !label.2)
-            .map_or(Ok(()), |&(name, span, _)| Err(problems::undefined_label(span, name)))
+        match self.labels.iter().find(|label| !label.is_placed) {
+            Some(label) => Err(problems::undefined_label(label.first_mention, label.name)),
+            None => Ok(()),
+        }
     }
 }
 
@@ -145,7 +151,7 @@ impl<'a> Checker<'a> {
             Written::Case(value) => self.case(value.as_ref(), flow, span)?,
             Written::Label(name) => {
                 let label = flow.label(name, span);
-                if std::mem::replace(&mut flow.labels[label.0].2, true) {
+                if std::mem::replace(&mut flow.labels[label.0].is_placed, true) {
                     return Err(problems::redefinition(span, name));
                 }
                 Statement::Label(label)
@@ -264,14 +270,10 @@ impl<'a> Checker<'a> {
                 let index = self.extent_value(if name == "end" { extent } else { 0 }, span);
                 self.binary_operator("+", range.clone(), index, span)
             }
-            Kind::Class(class) => {
+            Kind::Class(_) => {
                 self.complete(range.ty, span)?;
-                if let Some(Entity::Functions(callables)) = self.find_in(self.classes[class.0].scope, name) {
-                    return self.call_overloads(
-                        OverloadSet { object: Some(range.clone()), ..OverloadSet::new(name, callables) },
-                        Vec::new(),
-                        span,
-                    );
+                if let Some(methods) = self.methods(range, name) {
+                    return self.call_overloads(methods, Vec::new(), span);
                 }
                 let mut set = OverloadSet::new(name, Vec::new());
                 self.find_by_arguments(name, std::slice::from_ref(range), &mut set.callables);
@@ -299,8 +301,8 @@ impl<'a> Checker<'a> {
     }
 
     fn case(&mut self, written: Option<&'a syntax::Expr>, flow: &mut Flow, span: Span) -> Result<Statement> {
-        let (value, label) =
-            (written.map(|value| self.written_integer(value)).transpose()?, flow.label("", span));
+        let value = written.map(|value| self.written_integer(value)).transpose()?;
+        let label = flow.label("", span);
         let (ty, cases) = flow.switches.last_mut().ok_or_else(|| problems::case_outside_switch(span))?;
         let bits = value.zip(ty.scalar()).map(|(value, scalar)| arithmetic::from_integer(scalar, value));
         if cases.iter().any(|case| case.0 == bits) {

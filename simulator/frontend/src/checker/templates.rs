@@ -1,8 +1,10 @@
 //! Template declarations: primaries, specialisations and members defined outside their class.
 
 use super::{
-    Callable, Checker, Entity, Form, Matching, Pattern, ScopeId, Source, Template, TemplateId, tolerate,
+    Callable, Checker, Entity, Form, Matching, Origin, Pattern, ScopeId, Source, Template, TemplateId,
+    tolerate,
 };
+use crate::intern::Name;
 use crate::syntax::{self, Body, CONSTRUCTOR, CONVERSION, Declaration, Path, TemplateParameter};
 use crate::tree::{Expr, FunctionId};
 use crate::types::ClassId;
@@ -87,12 +89,7 @@ impl<'a> Checker<'a> {
             .ok_or_else(|| problems::not_a_template(segment.span, segment.name))
     }
 
-    pub(super) fn add_template(
-        &mut self,
-        name: crate::intern::Name,
-        form: Form<'a>,
-        class: Option<ClassId>,
-    ) -> TemplateId {
+    pub(super) fn add_template(&mut self, name: Name, form: Form<'a>, class: Option<ClassId>) -> TemplateId {
         let (specializations, definitions) = (Vec::new(), Vec::new());
         self.templates.push(Template {
             name,
@@ -120,8 +117,8 @@ impl<'a> Checker<'a> {
             return Err(problems::conversion_templates(written.path.span));
         }
         let (home, scope) = self.declaration_scopes(&written.path, written.specifiers.is_friend)?;
-        let (class, form) =
-            (self.class_of_scope(home), Form { parameters, pattern: Pattern::Function(written), scope });
+        let class = self.class_of_scope(home);
+        let form = Form { parameters, pattern: Pattern::Function(written), scope };
         for callable in self.overloads_in(home, name) {
             let Callable::Template(earlier) = callable else { continue };
             let known = self.templates[earlier.0].form;
@@ -189,6 +186,7 @@ impl<'a> Checker<'a> {
         };
         let class = self.class_of_scope(home);
         let function = self.within(scope, |checker| checker.read_function(written, class))?;
+        self.check_kernel(&function)?;
         self.redeclare(instance, function)?;
         self.check_when_ready(instance);
         Ok(())
@@ -206,13 +204,13 @@ impl<'a> Checker<'a> {
     /// Gives an instance the members that its template defines outside the class.
     pub(super) fn apply_outside_definitions(&mut self, class: ClassId) -> Result<()> {
         for class in self.enclosing_classes(self.classes[class.0].scope).collect::<Vec<_>>() {
-            let Some((template, arguments)) = self.classes[class.0].origin.clone() else { continue };
+            let Some(Origin { template, arguments }) = self.classes[class.0].origin.clone() else { continue };
             while let Some(&definition) =
                 self.templates[template.0].definitions.get(self.classes[class.0].definitions_applied)
             {
                 self.classes[class.0].definitions_applied += 1;
-                let (span, scope) =
-                    (self.classes[class.0].span, self.match_arguments(template, &definition, &arguments)?);
+                let span = self.classes[class.0].span;
+                let scope = self.match_arguments(template, &definition, &arguments)?;
                 if let Some(scope) = scope {
                     // One written for a partial specialisation need not fit this instance.
                     tolerate(self.instantiating(scope, span, |checker| {
@@ -229,7 +227,7 @@ impl<'a> Checker<'a> {
         if let Some(class) = self.functions[id.0].class {
             self.apply_outside_definitions(class)?;
         }
-        let Some((template, arguments)) = self.functions[id.0].origin.clone() else { return Ok(()) };
+        let Some(Origin { template, arguments }) = self.functions[id.0].origin.clone() else { return Ok(()) };
         let form = self.templates[template.0].form;
         if let Pattern::Function(written @ syntax::Function { body: Body::Block(_), .. }) = form.pattern {
             let scope = self.bind_arguments(form.parameters, &arguments, form.scope);

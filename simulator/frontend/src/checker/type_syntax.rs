@@ -84,17 +84,24 @@ impl<'a> Checker<'a> {
 
     /// An `auto` return type is left as `void`, for the body to settle.
     pub(super) fn resolve_signature(&mut self, written: &'a syntax::Signature) -> Result<Signature> {
+        let returned_name =
+            if let TypeKind::Named(path) = &written.returns.kind { path.as_plain() } else { None };
         self.in_new_scope(|checker| {
             let mut parameters = Vec::new();
             for parameter in &written.parameters {
                 let types = checker.parameter_types(parameter)?;
                 // A parameter must not hide a return type that was written before it.
-                if !matches!(&written.returns.kind, TypeKind::Named(path) if path.as_plain() == Some(parameter.name)) {
-                    checker.bind_parameter(parameter, types.iter().map(|&ty| Entity::Parameter(ty)).collect());
+                if returned_name != Some(parameter.name) {
+                    checker
+                        .bind_parameter(parameter, types.iter().map(|&ty| Entity::Parameter(ty)).collect());
                 }
                 parameters.extend(types.into_iter().map(Type::unqualified));
             }
-            let returns = if written.returns.is_deduced() { Type::VOID } else { checker.resolve_type(&written.returns)? };
+            let returns = if written.returns.is_deduced() {
+                Type::VOID
+            } else {
+                checker.resolve_type(&written.returns)?
+            };
             if returns.is_array() || returns.is_function() {
                 return Err(problems::invalid_type(written.returns.span));
             }

@@ -10,7 +10,7 @@ use super::{Leaves, shapes};
 use crate::checker::Checker;
 use crate::tree::{self, Expr, LocalId};
 use crate::types::Type;
-use crate::{Result, problems};
+use crate::{Result, optimize, problems};
 
 const MOST_INSTRUCTIONS: usize = 4_000_000;
 
@@ -30,6 +30,13 @@ pub struct Cleanup {
     pub action: Expr,
     /// For a temporary made in one branch of an expression: whether it was made.
     pub flag: Option<Reg>,
+    pub only_for_exceptions: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Leaving {
+    Normally,
+    ByException,
 }
 
 pub struct Builder<'b, 'l, 'a> {
@@ -113,7 +120,7 @@ impl<'b, 'l, 'a> Builder<'b, 'l, 'a> {
             |&to: &Reg| ir::Instruction { op: Op::Move { to, from: constant(Scalar::I32, 0) }, location };
         self.function.code.splice(0..0, self.flags.iter().map(clear));
         for instruction in &mut self.function.code {
-            crate::optimize::for_each_target(&mut instruction.op, |target| {
+            optimize::for_each_target(&mut instruction.op, |target| {
                 *target = self.marks[*self.redirected.get(target).unwrap_or(target) as usize]
                     + self.flags.len() as u32;
             });

@@ -4,15 +4,15 @@
 use warpsim_ir::{self as ir, Address, Base, Op, Operand, Scalar, Side};
 use warpsim_lexer::Span;
 
-use super::builder::{Builder, constant, scalar_of};
+use super::builder::{Builder, Leaving, constant, scalar_of};
 use super::places::{Place, at};
 use super::shapes::subject_name;
+use super::startup::table_offset;
 use crate::checker::{Execution, Source};
-use crate::tree::{Call, Callee, Expr, FunctionId};
+use crate::intern::Name;
+use crate::tree::{Call, Callee, Expr, FunctionId, VARIADIC_CELL_BYTES};
 use crate::types::{Kind, Type};
 use crate::{Result, problems};
-
-const POINTER_BYTES: i64 = 8;
 
 impl Builder<'_, '_, '_> {
     /// The side whose copy of a function an address refers to.
@@ -47,15 +47,11 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn function_address(&mut self, id: FunctionId, span: Span) -> Result<Operand> {
-        let side = if self.runs_on(id, self.address_side()) {
-            self.address_side()
-        } else if self.is_device() {
-            Side::Host
-        } else {
-            Side::Device
+        let (own, other) = match self.address_side() {
+            Side::Host => (Side::Host, Side::Device),
+            Side::Device => (Side::Device, Side::Host),
         };
-        let side = if self.acts_for_device && !self.runs_on(id, side) { Side::Host } else { side };
-        self.address_on(id, side, span)
+        self.address_on(id, if self.runs_on(id, own) { own } else { other }, span)
     }
 
     pub fn address_on(&mut self, id: FunctionId, side: Side, span: Span) -> Result<Operand> {
@@ -68,16 +64,13 @@ impl Builder<'_, '_, '_> {
 
     /// An external has no address, so this makes a function that calls it.
     fn forwarder(&mut self, id: FunctionId, callee: ir::Callee, side: Side, span: Span) -> ir::FunctionId {
-        let (name, signature, declared) = (
-            self.checker().show_function(id),
-            self.checker().functions[id.0].signature,
-            self.checker().functions[id.0].span,
-        );
+        let name = self.checker().show_function(id);
+        let signature = self.checker().functions[id.0].signature;
+        let declared = self.checker().functions[id.0].span;
         let forwarder = self.linker.new_function(name, side, declared);
         let mut builder = Builder::new(self.linker, self.unit, forwarder, span);
         let arguments = signature.parameters.iter().map(|ty| builder.parameter(scalar_of(*ty))).collect();
-        let value =
-            builder.emit_call(callee, arguments, signature.returns.scalar(), String::new(), 0, declared);
+        let value = builder.emit_call(callee, arguments, signature.returns.scalar(), None, declared);
         builder.function.returns = signature.returns.scalar().map(Scalar::register_type);
         builder.emit(declared, Op::Return { value });
         builder.finish();
@@ -89,18 +82,23 @@ impl Builder<'_, '_, '_> {
         callee: ir::Callee,
         arguments: Vec<Operand>,
         returns: Option<Scalar>,
-        subject: String,
-        element_size: u64,
+        first: Option<&Expr>,
         span: Span,
     ) -> Option<Operand> {
-        let (to, subject) =
-            (returns.map(|scalar| self.register(scalar)), self.linker.subject(subject, element_size));
+        // Findings name a call by what its first argument points to.
+        let checker = self.checker();
+        let pointed = first.and_then(|first| {
+            Some((subject_name(checker, first), checker.size(first.ty.pointee()?.innermost())))
+        });
+        let (name, element_size) = pointed.unwrap_or_default();
+        let to = returns.map(|scalar| self.register(scalar));
+        let subject = self.linker.subject(name, element_size);
         self.emit(span, Op::Call { callee, arguments, to, subject });
         to.map(Operand::Reg)
     }
 
     pub fn call_plain(&mut self, function: ir::FunctionId, span: Span) {
-        self.emit_call(ir::Callee::Function(function), Vec::new(), None, String::new(), 0, span);
+        self.emit_call(ir::Callee::Function(function), Vec::new(), None, None, span);
     }
 
     pub fn call(
@@ -115,49 +113,50 @@ impl Builder<'_, '_, '_> {
         for index in (0..ordered).chain((ordered..written.len()).rev()) {
             arguments[index] = self.value(&written[index])?;
         }
-        let (target, fixed) = match callee {
-            Callee::Function(id) => {
-                if !self.acts_for_device && !self.runs_on(*id, self.function.side) {
-                    return Err(self.checker().wrong_side(*id, self.blamed(span)));
-                }
-                let (target, function) =
-                    (self.resolve(*id, self.function.side, span)?, &self.checker().functions[id.0]);
-                let packs = function.signature.variadic && matches!(function.source, Source::Written(_));
-                (
-                    target,
-                    packs.then_some(
-                        function.signature.parameters.len() + usize::from(function.this.is_some()),
-                    ),
-                )
-            }
-            Callee::Pointer(pointer) => {
-                let fixed = match pointer.ty.pointee().map(|function| function.kind) {
-                    Some(Kind::Function(signature)) if signature.variadic => Some(signature.parameters.len()),
-                    _ => None,
-                };
-                (ir::Callee::Pointer(self.value(pointer)?), fixed)
-            }
-            Callee::Virtual(slot) => {
-                let table = self.read_pointer(arguments[0], 0, span);
-                (ir::Callee::Pointer(self.read_pointer(table, *slot as i64 * POINTER_BYTES, span)), None)
-            }
-        };
-        if let Some(fixed) = fixed {
+        let target = self.target(callee, &arguments, span)?;
+        if let Some(fixed) = self.fixed_arguments(callee) {
             let cells = self.pack(&arguments.split_off(fixed), &written[fixed..], span);
             arguments.push(cells);
         }
         if let Some(result) = result {
             arguments.insert(0, self.pointer(result.access.address, span));
         }
-        let pointed = written.first().and_then(|first| {
-            Some((subject_name(self.checker(), first), self.checker().size(first.ty.pointee()?.innermost())))
-        });
-        let (subject, element_size) = pointed.unwrap_or_default();
-        let value = self.emit_call(target, arguments, call.ty.scalar(), subject, element_size, span);
+        let value = self.emit_call(target, arguments, call.ty.scalar(), written.first(), span);
         if !matches!(target, ir::Callee::External(_)) {
             self.check_for_exception(span)?;
         }
         Ok(value)
+    }
+
+    fn target(&mut self, callee: &Callee, arguments: &[Operand], span: Span) -> Result<ir::Callee> {
+        match *callee {
+            Callee::Function(id) if self.acts_for_device || self.runs_on(id, self.function.side) => {
+                self.resolve(id, self.function.side, span)
+            }
+            Callee::Function(id) => Err(self.checker().wrong_side(id, self.blamed(span))),
+            Callee::Pointer(ref pointer) => self.value(pointer).map(ir::Callee::Pointer),
+            Callee::Virtual(slot) => {
+                let table = self.read_pointer(arguments[0], 0, span);
+                Ok(ir::Callee::Pointer(self.read_pointer(table, table_offset(slot), span)))
+            }
+        }
+    }
+
+    /// How many arguments come before those that go in cells. An external takes them all as they are.
+    fn fixed_arguments(&self, callee: &Callee) -> Option<usize> {
+        match callee {
+            Callee::Function(id) => {
+                let function = &self.checker().functions[id.0];
+                let has_cells = function.signature.variadic && matches!(function.source, Source::Written(_));
+                has_cells
+                    .then_some(function.signature.parameters.len() + usize::from(function.this.is_some()))
+            }
+            Callee::Pointer(pointer) => match pointer.ty.pointee()?.kind {
+                Kind::Function(signature) if signature.variadic => Some(signature.parameters.len()),
+                _ => None,
+            },
+            Callee::Virtual(_) => None,
+        }
     }
 
     fn read_pointer(&mut self, pointer: Operand, offset: i64, span: Span) -> Operand {
@@ -170,7 +169,7 @@ impl Builder<'_, '_, '_> {
         let cells = self.scratch(Type::SIZE.array(Some(values.len() as u64 + 1)), span);
         for (index, (value, written)) in (0..).zip(values.iter().zip(written)) {
             let cell = self.named_place(
-                Address { offset: index * POINTER_BYTES, ..cells.access.address },
+                Address { offset: index * VARIADIC_CELL_BYTES, ..cells.access.address },
                 String::new(),
                 Type::SIZE,
             );
@@ -198,12 +197,15 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn terminate(&mut self, span: Span) -> Result<()> {
-        let function = self
-            .checker()
-            .global_function("__ws_uncaught")
-            .ok_or_else(|| problems::undeclared(span, "__ws_uncaught"))?;
+        self.call_support("__ws_uncaught", Vec::new(), span)
+    }
+
+    /// Calls a host function that the prelude declares, and drops its result.
+    pub fn call_support(&mut self, name: Name, arguments: Vec<Operand>, span: Span) -> Result<()> {
+        let function =
+            self.checker().global_function(name).ok_or_else(|| problems::undeclared(span, name))?;
         let callee = self.resolve(function, Side::Host, span)?;
-        self.emit_call(callee, Vec::new(), None, String::new(), 0, span);
+        self.emit_call(callee, arguments, None, None, span);
         Ok(())
     }
 
@@ -214,9 +216,11 @@ impl Builder<'_, '_, '_> {
         }
         let Some(flag) = self.unwinding_flag(span)? else { return self.terminate(span) };
         if let Some(&handler) = self.handlers.last() {
-            return self.leave(handler, span);
+            self.run_cleanups(handler.cleanups, Leaving::ByException)?;
+            self.jump(span, handler.mark);
+            return Ok(());
         }
-        self.run_cleanups(0)?;
+        self.run_cleanups(0, Leaving::ByException)?;
         self.store(flag, Scalar::U8, constant(Scalar::U8, 1), span);
         self.emit(span, Op::Return { value: self.function.returns.map(|ty| Operand::Const(ty, 0)) });
         Ok(())

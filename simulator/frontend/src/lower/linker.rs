@@ -9,13 +9,16 @@ use warpsim_lexer::Span;
 
 use super::Lowered;
 use super::builder::Builder;
-use crate::checker::{Checker, Execution, Source};
+use super::shapes::shape;
+use super::startup::table_offset;
+use crate::checker::{Checker, Execution, Source, Turn};
 use crate::tree::{FunctionId, GlobalId};
-use crate::types::ClassId;
+use crate::types::{ClassId, POINTER_BYTES};
 use crate::{Result, problems};
 
-/// Indexes the checkers: 0 read the source for the host, and the last read it for the device.
+/// Indexes the checkers: the first read the source for the host, and the last read it for the device.
 pub type Unit = usize;
+pub const HOST_UNIT: Unit = 0;
 
 #[derive(Clone, Copy)]
 pub enum Job {
@@ -43,15 +46,13 @@ pub struct Linker<'l, 'a> {
     externals: FxHashMap<(&'static str, Side), ir::ExternalId>,
     subjects: FxHashMap<ir::Subject, ir::SubjectId>,
     jobs: VecDeque<(ir::FunctionId, Unit, Job, Span)>,
-    /// Start-up and shut-down code, each with the variable whose declaration orders it.
-    pub device_initializers: Vec<(Option<GlobalId>, ir::FunctionId)>,
-    pub host_initializers: Vec<(Option<GlobalId>, ir::FunctionId)>,
-    pub destructors: Vec<(Option<GlobalId>, ir::FunctionId)>,
+    pub device_initializers: Vec<(Turn, ir::FunctionId)>,
+    pub host_initializers: Vec<(Turn, ir::FunctionId)>,
 }
 
 impl<'l, 'a> Linker<'l, 'a> {
     pub fn new(units: &'l mut [Checker<'a>]) -> Self {
-        let files = units[0]
+        let files = units[HOST_UNIT]
             .sources
             .files()
             .iter()
@@ -71,17 +72,16 @@ impl<'l, 'a> Linker<'l, 'a> {
             jobs: VecDeque::new(),
             device_initializers: Vec::new(),
             host_initializers: Vec::new(),
-            destructors: Vec::new(),
         }
     }
 
     pub fn location(&self, span: Span) -> ir::Location {
-        let (line, column) = self.units[0].sources.line_column(span);
+        let (line, column) = self.units[HOST_UNIT].sources.line_column(span);
         ir::Location { file: span.file, line, column }
     }
 
     pub fn add_roots(&mut self) -> Result<()> {
-        let host = &self.units[0];
+        let host = &self.units[HOST_UNIT];
         let is_kernel = |id: &FunctionId| {
             let function = &host.functions[id.0];
             function.execution == Execution::Kernel
@@ -104,10 +104,10 @@ impl<'l, 'a> Linker<'l, 'a> {
                 && !host.is_bundled(global.span)
         };
         for global in (0..host.globals.len()).map(GlobalId).filter(is_readers).collect::<Vec<_>>() {
-            self.variable(0, global, self.units[0].globals[global.0].span)?;
+            self.variable(HOST_UNIT, global, self.units[HOST_UNIT].globals[global.0].span)?;
         }
         for function in functions {
-            self.function(0, function, Side::Host, self.units[0].functions[function.0].span);
+            self.function(HOST_UNIT, function, Side::Host, self.units[HOST_UNIT].functions[function.0].span);
         }
         Ok(())
     }
@@ -146,7 +146,7 @@ impl<'l, 'a> Linker<'l, 'a> {
         ir::FunctionId(self.lowered.spans.len() as u32 - 1)
     }
 
-    fn queue(&mut self, unit: Unit, job: Job, site: Span) -> ir::FunctionId {
+    pub fn queue(&mut self, unit: Unit, job: Job, site: Span) -> ir::FunctionId {
         let checker = &self.units[unit];
         let (name, side, span) = match job {
             Job::Function(function, side) => {
@@ -189,8 +189,8 @@ impl<'l, 'a> Linker<'l, 'a> {
     /// The same function, as read with `__CUDA_ARCH__` defined.
     fn device_twin(&self, unit: Unit, function: FunctionId, side: Side) -> Option<FunctionId> {
         let device = self.units.last().filter(|_| side == Side::Device && unit + 1 < self.units.len())?;
-        let (name, signature) =
-            (self.units[unit].functions[function.0].name, self.units[unit].show_signature(function));
+        let name = self.units[unit].functions[function.0].name;
+        let signature = self.units[unit].show_signature(function);
         (0..device.functions.len())
             .map(FunctionId)
             .find(|twin| device.functions[twin.0].name == name && device.show_signature(*twin) == signature)
@@ -233,7 +233,7 @@ impl<'l, 'a> Linker<'l, 'a> {
                 name: String::new(),
                 space,
                 size,
-                align: 8,
+                align: POINTER_BYTES,
                 bytes,
                 shape,
                 location: ir::Location::default(),
@@ -256,12 +256,12 @@ impl<'l, 'a> Linker<'l, 'a> {
         let table = self.nameless(
             key,
             Space::Literal,
-            8 * self.units[unit].classes[class.0].virtuals.len() as u64,
+            table_offset(self.units[unit].classes[class.0].virtuals.len()) as u64,
             Vec::new(),
         );
         if is_new {
             let fill = self.queue(unit, Job::FillTable(class, side, table), site);
-            self.device_initializers.push((None, fill));
+            self.device_initializers.push((Turn::FIRST, fill));
         }
         table
     }
@@ -282,13 +282,11 @@ impl<'l, 'a> Linker<'l, 'a> {
         if !global.is_defined {
             return Err(problems::never_defined(site, global.name));
         }
-        let (name, size, align, shape, location) = (
-            global.name.to_owned(),
-            checker.size(ty),
-            global.align,
-            super::shapes::shape(checker, ty),
-            self.location(global.span),
-        );
+        let name = global.name.to_owned();
+        let size = checker.size(ty);
+        let align = global.align;
+        let shape = shape(checker, ty);
+        let location = self.location(global.span);
         let bytes = if is_guarded { Some(Vec::new()) } else { self.units[unit].initial_bytes(id)? };
         if bytes.is_none() {
             let job = self.queue(unit, Job::Initialize(id), site);
@@ -297,11 +295,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             } else {
                 &mut self.device_initializers
             };
-            list.push((Some(id), job));
-        }
-        if space == Space::Host && self.units[unit].non_trivial(ty).destroy {
-            let job = self.queue(unit, Job::Destroy(id), site);
-            self.destructors.push((Some(id), job));
+            list.push((self.units[unit].globals[id.0].turn, job));
         }
         Ok(self.add_global(
             key,

@@ -34,6 +34,7 @@ pub fn lower(checkers: &mut [Checker]) -> Result<Lowered> {
     let mut linker = Linker::new(checkers);
     linker.add_roots()?;
     linker.run()?;
-    linker.add_startup()?;
+    linker.add_entry()?;
+    linker.add_device_startup();
     Ok(linker.lowered)
 }

@@ -238,7 +238,7 @@ impl Builder<'_, '_, '_> {
                 self.flags.push(to);
                 self.emit(value.span, Op::Move { to, from: constant(Scalar::I32, 1) });
             }
-            self.cleanups.push(Cleanup { action: action.clone(), flag });
+            self.cleanups.push(Cleanup { action: action.clone(), flag, only_for_exceptions: false });
         }
         Ok(place)
     }

@@ -3,18 +3,18 @@
 use warpsim_ir::{self as ir, Base, Compare, Op, Operand, Reg, Scalar};
 use warpsim_lexer::Span;
 
-use super::builder::{Builder, Cleanup, Exit, Mark, constant, scalar_of};
+use super::builder::{Builder, Cleanup, Exit, Leaving, Mark, constant, scalar_of};
 use super::places::at;
 use super::shapes::shape;
-use crate::Result;
 use crate::checker::{Execution, Source};
-use crate::tree::{Expr, FunctionId, GlobalId, Label, LocalId, Loop, Statement};
+use crate::tree::{Expr, FunctionId, Label, LocalId, Loop, Statement};
+use crate::{Result, problems};
 
 impl Builder<'_, '_, '_> {
     pub fn function_body(&mut self, id: FunctionId) -> Result<()> {
         let checker = &mut self.linker.units[self.unit];
         let body = checker.body(id)?.ok_or_else(|| {
-            crate::problems::never_defined(checker.functions[id.0].span, checker.show_signature(id))
+            problems::never_defined(checker.functions[id.0].span, checker.show_signature(id))
         })?;
         let (signature, span) = (checker.functions[id.0].signature, checker.functions[id.0].span);
         if checker.functions[id.0].execution == Execution::Kernel {
@@ -86,7 +86,7 @@ impl Builder<'_, '_, '_> {
         let mut cleanups = self.cleanups.len();
         for statement in statements {
             match statement {
-                Statement::Defer(_) => cleanups += 1,
+                Statement::Defer(_) | Statement::DeferForException(_) => cleanups += 1,
                 Statement::Label(label) => self.label(*label).cleanups = cleanups,
                 _ => {}
             }
@@ -108,16 +108,17 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn close_scope(&mut self, depth: usize) -> Result<()> {
-        self.run_cleanups(depth)?;
+        self.run_cleanups(depth, Leaving::Normally)?;
         self.cleanups.truncate(depth);
         Ok(())
     }
 
-    pub fn run_cleanups(&mut self, depth: usize) -> Result<()> {
+    pub fn run_cleanups(&mut self, depth: usize, leaving: Leaving) -> Result<()> {
         let was_cleaning_up = std::mem::replace(&mut self.is_cleaning_up, true);
         for index in (depth..self.cleanups.len()).rev() {
-            let Cleanup { action, flag } = self.cleanups[index].clone();
+            let Cleanup { action, flag, only_for_exceptions } = self.cleanups[index].clone();
             match flag {
+                _ if only_for_exceptions && leaving == Leaving::Normally => {}
                 Some(to) => self.when(action.span, Operand::Reg(to), true, |builder| {
                     builder.emit(action.span, Op::Move { to, from: constant(Scalar::I32, 0) });
                     builder.effect(&action)
@@ -129,8 +130,8 @@ impl Builder<'_, '_, '_> {
         Ok(())
     }
 
-    pub fn leave(&mut self, exit: Exit, span: Span) -> Result<()> {
-        self.run_cleanups(exit.cleanups)?;
+    fn leave(&mut self, exit: Exit, span: Span) -> Result<()> {
+        self.run_cleanups(exit.cleanups, Leaving::Normally)?;
         self.jump(span, exit.mark);
         Ok(())
     }
@@ -143,7 +144,7 @@ impl Builder<'_, '_, '_> {
             (Some(value), None) => builder.value(value).map(Some),
             (None, _) => Ok(None),
         })?;
-        self.run_cleanups(0)?;
+        self.run_cleanups(0, Leaving::Normally)?;
         let value = operand.or_else(|| self.undefined_result(span).map(Operand::Reg));
         self.emit(span, Op::Return { value });
         Ok(())
@@ -151,10 +152,8 @@ impl Builder<'_, '_, '_> {
 
     fn undefined_result(&mut self, span: Span) -> Option<Reg> {
         self.function.registers.push(self.function.returns?);
-        let (to, subject) = (
-            Reg(self.function.registers.len() as u32 - 1),
-            self.linker.subject(format!("{}()", self.function.name), 0),
-        );
+        let to = Reg(self.function.registers.len() as u32 - 1);
+        let subject = self.linker.subject(format!("{}()", self.function.name), 0);
         self.emit(span, Op::Undefined { to, subject });
         Some(to)
     }
@@ -167,12 +166,13 @@ impl Builder<'_, '_, '_> {
                 self.full_expression(|builder| builder.declare(*local, value.as_ref()))?;
             }
             Statement::InitializeOnce(global) => self.initialize_once(*global)?,
-            Statement::Defer(action) => self.cleanups.push(Cleanup { action: action.clone(), flag: None }),
+            Statement::Defer(action) | Statement::DeferForException(action) => {
+                let only_for_exceptions = matches!(statement, Statement::DeferForException(_));
+                self.cleanups.push(Cleanup { action: action.clone(), flag: None, only_for_exceptions });
+            }
             Statement::Block(statements, end) => {
-                let (depth, outer) = (
-                    self.cleanups.len(),
-                    std::mem::replace(&mut self.scope_end, self.linker.location(*end).line),
-                );
+                let depth = self.cleanups.len();
+                let outer = std::mem::replace(&mut self.scope_end, self.linker.location(*end).line);
                 self.statements(statements)?;
                 self.scope_end = outer;
                 self.close_scope(depth)?;
@@ -206,20 +206,6 @@ impl Builder<'_, '_, '_> {
             }
         }
         Ok(())
-    }
-
-    fn initialize_once(&mut self, global: GlobalId) -> Result<()> {
-        let (span, initializer) =
-            (self.checker().globals[global.0].span, self.checker().globals[global.0].initializer.clone());
-        let (place, guard) = (self.global_place(global, span)?, self.guard_place(global));
-        let is_done = self.load(guard, Scalar::U8, span);
-        self.when(span, is_done, false, |builder| {
-            initializer.map_or(Ok(()), |value| {
-                builder.full_expression(|builder| builder.initialize(place, &value))
-            })?;
-            builder.store(guard, Scalar::U8, constant(Scalar::U8, 1), span);
-            Ok(())
-        })
     }
 
     /// Branches on a condition, once its temporaries have been destroyed.
@@ -291,16 +277,14 @@ impl Builder<'_, '_, '_> {
                 default = target;
                 continue;
             };
-            let (matches, next) = (
-                self.compute(span, Scalar::I32, |to| Op::Compare {
-                    op: Compare::Equal,
-                    scalar,
-                    to,
-                    left,
-                    right: constant(scalar, bits),
-                }),
-                self.mark(),
-            );
+            let matches = self.compute(span, Scalar::I32, |to| Op::Compare {
+                op: Compare::Equal,
+                scalar,
+                to,
+                left,
+                right: constant(scalar, bits),
+            });
+            let next = self.mark();
             self.branch(span, matches, target, next);
             self.put(next);
         }

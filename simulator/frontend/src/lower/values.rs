@@ -44,8 +44,9 @@ impl Builder<'_, '_, '_> {
                 self.arithmetic(span, *op, scalar, left, right)
             }
             ExprKind::Compare(op, left, right) => {
-                let (scalar, left, right) =
-                    (widened(scalar_of(left.ty)), self.value(left)?, self.value(right)?);
+                let scalar = widened(scalar_of(left.ty));
+                let left = self.value(left)?;
+                let right = self.value(right)?;
                 self.compute(span, Scalar::I32, |to| Op::Compare { op: *op, scalar, to, left, right })
             }
             ExprKind::Convert(operand) => {
@@ -152,9 +153,11 @@ impl Builder<'_, '_, '_> {
                 finish(self, last)
             }
             ExprKind::Statements(statements, last) => {
-                let (depth, branch_depth) = (self.cleanups.len(), self.branch_depth);
+                // These statements number their own labels, and a loop's condition is lowered twice.
+                let depth = self.cleanups.len();
+                let outer_labels = std::mem::take(&mut self.labels);
                 self.statements(statements)?;
-                self.branch_depth = branch_depth;
+                self.labels = outer_labels;
                 finish(self, last)?;
                 self.close_scope(depth)
             }

@@ -2,7 +2,7 @@
 //! barrier or a shuffle; host code only where the callee is small.
 
 use warpsim_ir::{
-    Callee, Function, FunctionId, Home, Instruction, Op, Program, Reg, Side, SourceFile, SubjectId,
+    Base, Callee, Function, FunctionId, Home, Instruction, Op, Program, Reg, Side, SourceFile, SubjectId,
 };
 
 use super::operands::{for_each_register, for_each_slot, for_each_target};
@@ -20,8 +20,10 @@ fn direct_callee(instruction: &Instruction) -> Option<FunctionId> {
 /// An order in which callees come first, and for each function whether a cycle of calls closes on it.
 pub fn callees_first(program: &Program) -> (Vec<FunctionId>, Vec<bool>) {
     let count = program.functions.len();
-    let (mut order, mut is_recursive, mut is_seen, mut is_open) =
-        (Vec::new(), vec![false; count], vec![false; count], vec![false; count]);
+    let mut order = Vec::new();
+    let mut is_recursive = vec![false; count];
+    let mut is_seen = vec![false; count];
+    let mut is_open = vec![false; count];
     for root in 0..count {
         let mut path = Vec::new();
         let mut entering = (!is_seen[root]).then_some(root);
@@ -139,7 +141,7 @@ fn rename_subject(op: &mut Op, called_on: SubjectId) {
     match op {
         Op::Call { subject, .. } => *subject = called_on,
         Op::Load { from: access, .. } | Op::Store { to: access, .. }
-            if matches!(access.address.base, warpsim_ir::Base::Pointer(_)) =>
+            if matches!(access.address.base, Base::Pointer(_)) =>
         {
             access.subject = called_on
         }

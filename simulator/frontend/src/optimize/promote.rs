@@ -1,8 +1,8 @@
 //! Moves a slot to registers, one for each of its scalars, when nothing needs its address.
 
 use warpsim_ir::{
-    Access, Address, Base, Function, Home, Instruction, Op, Operand, Reg, Scalar, Side, SlotId, Subject,
-    SubjectId,
+    Access, Address, Base, Element, Function, Home, Instruction, Op, Operand, Reg, Scalar, Side, SlotId,
+    Subject, SubjectId,
 };
 
 use super::flow::rewrite;
@@ -15,8 +15,8 @@ fn slot_of(access: &Access) -> Option<SlotId> {
 
 /// The scalars that lie wholly within `size` bytes of an access, with offsets from its start.
 fn covered(leaves: &[Leaves], access: &Access, size: u64) -> Option<Vec<(u64, Scalar)>> {
-    let (start, all) =
-        (u64::try_from(access.address.offset).ok()?, leaves[slot_of(access)?.index()].as_ref()?);
+    let start = u64::try_from(access.address.offset).ok()?;
+    let all = leaves[slot_of(access)?.index()].as_ref()?;
     let touched = all
         .iter()
         .filter(|(offset, scalar)| offset + scalar.size() > start && *offset < start.saturating_add(size));
@@ -187,10 +187,7 @@ fn remove_slots(function: &mut Function, leaves: &mut Vec<Leaves>, free: &[bool]
         let Home::Slot(slot) = variable.home else { return true };
         variable.home = match homes[slot.index()][..] {
             _ if !free[slot.index()] => Home::Slot(numbers[slot.index()]),
-            [(_, reg)]
-                if variable.shape.extents.is_empty()
-                    && variable.shape.element != warpsim_ir::Element::Class =>
-            {
+            [(_, reg)] if variable.shape.extents.is_empty() && variable.shape.element != Element::Class => {
                 Home::Register(reg)
             }
             _ => return false,

@@ -1,6 +1,6 @@
 //! Removes instructions whose results nothing reads, and registers that nothing names.
 
-use warpsim_ir::{Address, Base, Function, Home, Op, Operand, Reg};
+use warpsim_ir::{Address, Base, Binary, Function, Home, Op, Operand, Reg};
 
 use super::flow::{joins, retain};
 use super::operands::{count_definitions, for_each_register, for_each_use, result};
@@ -9,7 +9,7 @@ use super::operands::{count_definitions, for_each_register, for_each_use, result
 fn is_pure(op: &Op) -> bool {
     match op {
         Op::Load { .. } | Op::Call { .. } => false,
-        Op::Binary { op: warpsim_ir::Binary::Divide | warpsim_ir::Binary::Remainder, right, .. } => {
+        Op::Binary { op: Binary::Divide | Binary::Remainder, right, .. } => {
             matches!(right, Operand::Const(_, 1..))
         }
         _ => true,
@@ -17,8 +17,9 @@ fn is_pure(op: &Op) -> bool {
 }
 
 pub fn prune(function: &mut Function) {
-    let (count, joins, definitions) =
-        (function.registers.len(), joins(&mut function.code), count_definitions(function));
+    let count = function.registers.len();
+    let joins = joins(&mut function.code);
+    let definitions = count_definitions(function);
     let mut uses = vec![0u32; count];
     function
         .code

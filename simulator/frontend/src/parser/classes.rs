@@ -2,11 +2,11 @@
 
 use warpsim_lexer::TokenKind;
 
-use super::Parser;
 use super::declarations::Place;
 use super::names::{Meaning, NameKind, Table};
 use super::paths::Expect;
 use super::specifiers::Leading;
+use super::{Parser, Position};
 use crate::intern::{self, Name};
 use crate::syntax::{Base, Class, Declaration, Enum, Path, Specifiers, Type, TypeKind, UNNAMED};
 use crate::{Result, problems};
@@ -52,8 +52,9 @@ impl Parser<'_> {
         leading.members = Some(table);
         let reference =
             if path.is_qualified() { self.path_again(start)? } else { Path::plain(path.name(), path.span) };
-        let (is_union, starts_public, is_transparent) =
-            (key == "union", key != "class", !is_named && self.at(";"));
+        let is_union = key == "union";
+        let starts_public = key != "class";
+        let is_transparent = !is_named && self.at(";");
         defined.push(Declaration::Class(Class {
             path,
             is_union,
@@ -66,7 +67,7 @@ impl Parser<'_> {
         Ok(TypeKind::Elaborated(reference))
     }
 
-    fn path_again(&mut self, start: super::Position) -> Result<Path> {
+    fn path_again(&mut self, start: Position) -> Result<Path> {
         let after = std::mem::replace(&mut self.position, start);
         let path = self.path(Expect::Type)?.path;
         self.position = after;

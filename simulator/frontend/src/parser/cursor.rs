@@ -1,5 +1,6 @@
 //! Moving through the tokens, backtracking, and saying what was expected.
 
+use rustc_hash::FxHashSet;
 use warpsim_lexer::{Diagnostic, DiagnosticKind, Span, Token, TokenKind};
 
 use super::Parser;
@@ -12,7 +13,6 @@ pub struct Lexeme {
     pub text: Name,
     pub kind: TokenKind,
     pub is_name: bool,
-    pub token: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,27 +45,14 @@ fn usual_spelling(text: &str) -> &str {
 }
 
 pub fn lexemes(tokens: &[Token]) -> Vec<Lexeme> {
-    let keywords: rustc_hash::FxHashSet<&str> = KEYWORDS.split_whitespace().collect();
-    let mut lexemes: Vec<Lexeme> = Vec::with_capacity(tokens.len());
-    let mut in_launch = false;
-    for (index, token) in tokens.iter().enumerate() {
+    let keywords: FxHashSet<&str> = KEYWORDS.split_whitespace().collect();
+    let lexeme = |token: &Token| {
         let is_word = matches!(token.kind, TokenKind::Identifier | TokenKind::Punctuator);
         let text = if is_word { intern::name(usual_spelling(&token.text)) } else { "" };
-        // Editors that do not know CUDA write `<< <` and `>> >`, and nvcc accepts them.
-        let joined = match (lexemes.as_slice(), text) {
-            ([.., before, last], "<") if last.text == "<<" && before.text != "operator" => Some("<<<"),
-            ([.., last], ">") if last.text == ">>" && in_launch => Some(">>>"),
-            _ => None,
-        };
-        if joined.is_some() {
-            lexemes.pop();
-        }
-        let text = joined.unwrap_or(text);
-        in_launch = text == "<<<" || (in_launch && text != ">>>" && text != ";");
         let is_name = token.kind == TokenKind::Identifier && !keywords.contains(text);
-        lexemes.push(Lexeme { text, kind: token.kind, is_name, token: index });
-    }
-    lexemes
+        Lexeme { text, kind: token.kind, is_name }
+    };
+    tokens.iter().map(lexeme).collect()
 }
 
 impl<'t> Parser<'t> {
@@ -74,7 +61,7 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn token(&self) -> &'t Token {
-        &self.tokens[self.lexeme(0).token]
+        &self.tokens[self.position.index]
     }
 
     pub(super) fn peek(&self) -> Name {
@@ -102,7 +89,7 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn previous_span(&self) -> Span {
-        self.tokens[self.lexemes[self.position.index.saturating_sub(1)].token].span
+        self.tokens[self.position.index.saturating_sub(1)].span
     }
 
     pub(super) fn since(&self, start: Span) -> Span {
@@ -186,8 +173,10 @@ impl<'t> Parser<'t> {
         &mut self,
         rule: impl FnOnce(&mut Self) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let (position, depth, greater_closes, scope) =
-            (self.position, self.depth, self.greater_closes, self.names.current());
+        let position = self.position;
+        let depth = self.depth;
+        let greater_closes = self.greater_closes;
+        let scope = self.names.current();
         match rule(self) {
             Ok(Some(value)) => return Ok(Some(value)),
             Err(error) if error.kind != DiagnosticKind::Error => return Err(error),
@@ -276,7 +265,7 @@ impl<'t> Parser<'t> {
 
     /// The distinct identifiers from `start` to here.
     pub(super) fn names_since(&self, start: Position) -> Vec<Name> {
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         let is_member = |at: usize| at > 0 && matches!(self.lexemes[at - 1].text, "." | "->");
         (start.index..self.position.index)
             .filter(|&at| self.lexemes[at].is_name && !is_member(at))

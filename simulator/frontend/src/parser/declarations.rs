@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use warpsim_lexer::TokenKind;
+
 use super::Parser;
 use super::declarators::Naming;
 use super::names::{Meaning, NameKind};
@@ -34,7 +36,7 @@ impl Parser<'_> {
                 ("using", _) => parser.using()?,
                 ("static_assert", _) => parser.static_assert()?,
                 ("template", _) | ("extern", "template") => return parser.template(place, out),
-                ("extern", _) if parser.lexeme(1).kind == warpsim_lexer::TokenKind::String => {
+                ("extern", _) if parser.lexeme(1).kind == TokenKind::String => {
                     return parser.linkage(place, out);
                 }
                 _ => return parser.simple_declaration(place, out),
@@ -153,7 +155,7 @@ impl Parser<'_> {
     fn template(&mut self, place: Place, out: &mut Vec<Declaration>) -> Result<()> {
         self.eat("extern");
         self.expect("template")?;
-        let outer = self.names.enter(true);
+        let outer = self.names.enter_template();
         let parameters = if self.at("<") { Some(self.template_parameters()?) } else { None };
         let mut inner = Vec::new();
         self.declaration(place, &mut inner)?;
@@ -180,7 +182,7 @@ impl Parser<'_> {
     fn template_parameter(&mut self) -> Result<TemplateParameter> {
         let takes_template = self.eat("template");
         if takes_template {
-            let outer = self.names.enter(false);
+            let outer = self.names.enter();
             self.nested(Self::template_parameters)?;
             self.names.switch_to(outer);
         }
@@ -188,8 +190,8 @@ impl Parser<'_> {
         if !matches!(self.peek(), "class" | "typename") || names_a_type {
             let parameter = self.parameter()?;
             self.names.declare_parameter(parameter.name, NameKind::Value);
-            let (is_pack, default) =
-                (parameter.expansion.is_some(), parameter.default.map(TypeOrValue::Value));
+            let is_pack = parameter.expansion.is_some();
+            let default = parameter.default.map(TypeOrValue::Value);
             return Ok(TemplateParameter { name: parameter.name, ty: Some(parameter.ty), is_pack, default });
         }
         self.advance();
@@ -325,7 +327,7 @@ impl Parser<'_> {
         while self.eat("override") || self.eat("final") {
             specifiers.is_virtual = true;
         }
-        let outer = self.names.enter(false);
+        let outer = self.names.enter();
         self.declare_parameters(&signature.parameters);
         let mut member_initializers = Vec::new();
         if path.name() == CONSTRUCTOR && self.eat(":") {

@@ -6,6 +6,7 @@ use super::Parser;
 use super::names::NameKind;
 use super::paths::{Expect, ParsedPath};
 use crate::syntax::{Parameter, Signature, Specifiers, Type, TypeKind, TypeRef};
+use crate::types::Kind;
 use crate::{Result, problems};
 
 pub struct Declarator {
@@ -50,7 +51,7 @@ impl Parser<'_> {
             };
             // The rest of `void Shape::draw(Colour)` sees the class's names.
             if let Some(owner) = name.as_ref().and_then(|name| name.owner) {
-                parser.names.enter(false);
+                parser.names.enter();
                 parser.names.import(Some(owner));
             }
             let ty = name.as_ref().and_then(|name| name.conversion.clone()).unwrap_or(ty);
@@ -123,9 +124,7 @@ impl Parser<'_> {
 
     /// Tells `T f(int)` from `T x(1)`.
     fn at_parameters(&mut self, returns: &Type) -> Result<bool> {
-        if matches!(returns.kind, TypeKind::BuiltIn(crate::types::Kind::Void))
-            || matches!(self.ahead(1), ")" | "...")
-        {
+        if matches!(returns.kind, TypeKind::BuiltIn(Kind::Void)) || matches!(self.ahead(1), ")" | "...") {
             return Ok(true);
         }
         let has_body = self.look_ahead(|parser| parser.skip_group("(", ")").map(|()| parser.at("{")))?;
@@ -150,7 +149,7 @@ impl Parser<'_> {
 
     /// signature: `parameters qualifiers ('noexcept' | 'throw') ... ('->' type-id)?`
     pub(super) fn signature(&mut self, mut returns: TypeRef) -> Result<Signature> {
-        let outer = self.names.enter(false);
+        let outer = self.names.enter();
         let (parameters, variadic) = self.parameters()?;
         let qualifiers = self.qualifiers();
         if self.at("&") && matches!(self.ahead(1), "{" | ";" | "noexcept") {
@@ -168,7 +167,7 @@ impl Parser<'_> {
 
     /// parameters: `'(' ('void' | parameter,*) '...'? ')'`
     pub(super) fn parameters(&mut self) -> Result<(Vec<Parameter>, bool)> {
-        let outer = self.names.enter(false);
+        let outer = self.names.enter();
         let list = self.enclosed("(", ")", |parser| {
             let mut parameters = Vec::new();
             if parser.at(")") || (parser.ahead(1) == ")" && parser.eat("void")) {

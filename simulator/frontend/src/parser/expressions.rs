@@ -3,8 +3,9 @@
 use warpsim_lexer::{Span, TokenKind};
 
 use super::Parser;
+use super::declarators::Naming;
 use super::paths::Expect;
-use crate::syntax::{Cast, Expr, ExprKind, Initializer, New, TypeOrValue, TypeRef};
+use crate::syntax::{Cast, Expr, ExprKind, Initializer, New, TypeKind, TypeOrValue, TypeRef};
 use crate::{Result, problems};
 
 pub fn precedence(operator: &str) -> Option<u8> {
@@ -152,9 +153,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.attempt(|parser| {
-            Ok(parser
-                .parenthesized_type()?
-                .filter(|ty| !matches!(ty.kind, crate::syntax::TypeKind::Function(_))))
+            Ok(parser.parenthesized_type()?.filter(|ty| !matches!(ty.kind, TypeKind::Function(_))))
         })
     }
 
@@ -181,7 +180,7 @@ impl Parser<'_> {
         if self.at("[") {
             count = Some(self.enclosed("[", "]", Self::expression)?);
             if self.at("[") {
-                ty = self.suffixes(ty, super::declarators::Naming::Variable)?;
+                ty = self.suffixes(ty, Naming::Variable)?;
             }
         }
         let initializer = if self.at("=") { None } else { self.initializer()? };

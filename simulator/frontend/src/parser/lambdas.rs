@@ -16,7 +16,7 @@ impl Parser<'_> {
     pub(super) fn lambda(&mut self) -> Result<ExprKind> {
         let span = self.span();
         let (default, captures) = self.enclosed("[", "]", Self::captures)?;
-        let outer = self.names.enter(false);
+        let outer = self.names.enter();
         for capture in &captures {
             self.names.declare_parameter(capture.name, NameKind::Value);
         }

@@ -1,6 +1,7 @@
 //! The values and types of numbers, characters and strings.
 
 use warpsim_lexer::Span;
+use warpsim_lexer::literal::{split_radix, unescape};
 
 use crate::syntax::ExprKind;
 use crate::types::Kind;
@@ -11,12 +12,10 @@ pub fn number(written: &str, span: Span) -> Result<ExprKind> {
     if text.contains('_') {
         return Err(problems::user_literals(span));
     }
-    let value = match text.strip_prefix("0x") {
-        Some(digits) if digits.contains('p') => float(digits, hexadecimal_float),
-        Some(digits) => integer(digits, 16),
-        None if text.contains(['.', 'e']) => float(&text, decimal_float),
-        None if text.starts_with("0b") => integer(&text[2..], 2),
-        None => integer(&text, if text.starts_with('0') { 8 } else { 10 }),
+    let value = match split_radix(&text) {
+        (16, digits) if digits.contains('p') => float(digits, hexadecimal_float),
+        (8 | 10, digits) if digits.contains(['.', 'e']) => float(digits, decimal_float),
+        (radix, digits) => integer(digits, radix),
     };
     value.ok_or_else(|| problems::bad_number(span, written))
 }
@@ -99,39 +98,4 @@ fn quoted(written: &str, quote: char, span: Span) -> Result<(bool, &str)> {
         return Err(problems::wide_characters(span));
     }
     Ok((prefix.ends_with('R'), rest.strip_suffix(quote).ok_or_else(|| problems::user_literals(span))?))
-}
-
-fn unescape(body: &str) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(body.len());
-    let mut rest = body;
-    while let Some((before, escape)) = rest.split_once('\\') {
-        bytes.extend(before.as_bytes());
-        let Some(letter) = escape.chars().next() else { return bytes };
-        rest = &escape[letter.len_utf8()..];
-        match letter {
-            '0'..='7' => {
-                rest = escape;
-                bytes.push(take_digits(&mut rest, 8, 3) as u8);
-            }
-            'x' => bytes.push(take_digits(&mut rest, 16, 8) as u8),
-            _ => {
-                let character = match letter {
-                    'u' | 'U' => {
-                        char::from_u32(take_digits(&mut rest, 16, if letter == 'u' { 4 } else { 8 }))
-                    }
-                    _ => "ntrabfve".find(letter).and_then(|at| "\n\t\r\x07\x08\x0c\x0b\x1b".chars().nth(at)),
-                };
-                bytes.extend(character.unwrap_or(letter).encode_utf8(&mut [0; 4]).as_bytes());
-            }
-        }
-    }
-    bytes.extend(rest.as_bytes());
-    bytes
-}
-
-fn take_digits(text: &mut &str, radix: u32, most: usize) -> u32 {
-    let count = text.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-    let (digits, rest) = text.split_at(count);
-    *text = rest;
-    u32::from_str_radix(digits, radix).unwrap_or(0)
 }

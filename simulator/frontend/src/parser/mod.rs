@@ -23,6 +23,10 @@ use self::names::Names;
 use crate::stack::StackGuard;
 use crate::syntax::Declaration;
 
+/// How many tokens the parser may read again when it backtracks: this many, and some for each token.
+const LEAST_RETRIES: usize = 100_000;
+const RETRIES_PER_TOKEN: usize = 20;
+
 /// The declarations before the first syntax error, and that error.
 pub fn parse(tokens: &[Token], nesting_limit: u32) -> (Vec<Declaration>, Option<Box<Diagnostic>>) {
     let mut parser = Parser {
@@ -33,7 +37,7 @@ pub fn parse(tokens: &[Token], nesting_limit: u32) -> (Vec<Declaration>, Option<
         greater_closes: false,
         depth: 0,
         nesting_limit,
-        retries_left: 100_000 + 20 * tokens.len(),
+        retries_left: LEAST_RETRIES + RETRIES_PER_TOKEN * tokens.len(),
         unnamed: 0,
         stack: StackGuard::new(),
     };
@@ -48,6 +52,7 @@ pub fn parse(tokens: &[Token], nesting_limit: u32) -> (Vec<Declaration>, Option<
 
 struct Parser<'t> {
     tokens: &'t [Token],
+    /// One for each token.
     lexemes: Vec<Lexeme>,
     position: Position,
     names: Names,

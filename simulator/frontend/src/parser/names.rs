@@ -71,10 +71,16 @@ impl Names {
     }
 
     /// Opens a scope, and returns the one to go back to.
-    pub fn enter(&mut self, is_template: bool) -> Table {
+    pub fn enter(&mut self) -> Table {
         let table = self.new_table();
-        self.scopes[table.0].is_template = is_template;
         std::mem::replace(&mut self.current, table)
+    }
+
+    /// As [`Self::enter`], for a template's parameters.
+    pub fn enter_template(&mut self) -> Table {
+        let outer = self.enter();
+        self.scopes[self.current.0].is_template = true;
+        outer
     }
 
     pub fn import(&mut self, table: Option<Table>) {

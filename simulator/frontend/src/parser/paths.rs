@@ -1,10 +1,12 @@
 //! Qualified names, operator names and template arguments.
 
+use warpsim_lexer::TokenKind;
+
 use super::Parser;
 use super::names::{Meaning, NameKind, Names, Table};
 use crate::intern::{self, Name};
 use crate::syntax::{
-    CONVERSION, DESTRUCTOR, Path, Root, Segment, TemplateArgument, TypeKind, TypeOrValue, TypeRef,
+    CONVERSION, DESTRUCTOR, Path, Root, Segment, TemplateArgument, Type, TypeKind, TypeOrValue, TypeRef,
 };
 use crate::{Result, problems};
 
@@ -81,10 +83,10 @@ impl Parser<'_> {
             ("(", ")") | ("[", "]") => [self.advance(), self.advance()].concat(),
             ("new" | "delete", "[") => [" ", self.advance(), self.advance(), self.advance()].concat(),
             ("new" | "delete", _) => [" ", self.advance()].concat(),
-            _ if self.lexeme(0).kind == warpsim_lexer::TokenKind::String => {
+            _ if self.lexeme(0).kind == TokenKind::String => {
                 return Err(problems::user_literals(self.span()));
             }
-            _ if self.lexeme(0).kind == warpsim_lexer::TokenKind::Punctuator => self.advance().to_owned(),
+            _ if self.lexeme(0).kind == TokenKind::Punctuator => self.advance().to_owned(),
             _ => {
                 let base = self.type_specifiers()?;
                 *conversion = Some(self.pointer_operators(base)?);
@@ -118,7 +120,7 @@ impl Parser<'_> {
             let arguments = parser.template_arguments()?;
             let plausible = match meaning.kind {
                 NameKind::Unknown => starts_with_type || matches!(parser.peek(), "(" | "::" | "<<<" | "{"),
-                _ => !parser.at_name() && parser.lexeme(0).kind != warpsim_lexer::TokenKind::Number,
+                _ => !parser.at_name() && parser.lexeme(0).kind != TokenKind::Number,
             };
             Ok(plausible.then_some(arguments))
         })
@@ -170,7 +172,7 @@ impl Parser<'_> {
                 if !parsed.meaning.is_type() {
                     return Ok(None);
                 }
-                let named = crate::syntax::Type::new(TypeKind::Named(parsed.path), span);
+                let named = Type::new(TypeKind::Named(parsed.path), span);
                 let base = parser.trailing_qualifiers(named);
                 parser.abstract_declarator(base)?
             } else {

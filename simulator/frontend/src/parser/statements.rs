@@ -15,7 +15,7 @@ impl Parser<'_> {
     pub(super) fn block(&mut self) -> Result<Block> {
         let opened = self.span();
         self.expect("{")?;
-        let outer = self.names.enter(false);
+        let outer = self.names.enter();
         let mut statements = Vec::new();
         while !self.closes_brace(opened)? {
             statements.push(self.with_angles(false, Self::statement)?);
@@ -71,7 +71,7 @@ impl Parser<'_> {
     }
 
     fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.names.enter(false);
+        let outer = self.names.enter();
         let value = rule(self)?;
         self.names.switch_to(outer);
         Ok(value)
@@ -136,7 +136,7 @@ impl Parser<'_> {
         }
         // A header such as `(unknown < 3)` or `(T(x) > 0)` declares nothing.
         self.look_ahead(|parser| {
-            parser.names.enter(false);
+            parser.names.enter();
             let mut declarations = Vec::new();
             parser.declaration(place, &mut declarations)?;
             let is_bare =

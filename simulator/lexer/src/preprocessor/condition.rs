@@ -1,16 +1,14 @@
 //! Works out the expression of an `#if`.
 
 use super::lexeme::{Lexeme, Symbol, Symbols};
-use super::{Fallible, Preprocessor};
+use super::{FILE_SEARCH_COST, Fallible, Preprocessor};
 use crate::scan::Piece;
-use crate::{Span, lookalike, problem};
+use crate::{Span, literal, problem};
 
 impl Preprocessor<'_> {
     pub(super) fn condition(&mut self, span: Span, operand: &[Lexeme]) -> Fallible<bool> {
         let lexemes = self.expand_each(operand, span, Self::answer_query)?;
-        if let Some(stray) = lexemes.iter().find(|lexeme| lexeme.piece == Piece::Stray) {
-            return Err(lookalike::stray(stray.span, self.symbols.text(stray.symbol)));
-        }
+        self.refuse_strays(&lexemes)?;
         let limit = self.input.limits.macro_depth;
         let mut parser = Parser { symbols: &self.symbols, rest: &lexemes, span, depth: 0, limit };
         let value = parser.expression(0, true)?;
@@ -32,7 +30,7 @@ impl Preprocessor<'_> {
             }
             Symbol::HAS_INCLUDE => {
                 let operand = self.parenthesised(query, Self::next_unexpanded)?;
-                self.spend(100, query.span)?;
+                self.spend(FILE_SEARCH_COST, query.span)?;
                 self.has_include(query.span, &operand)?
             }
             _ => return Ok(query),
@@ -168,27 +166,13 @@ fn binary(operator: &str, left: Value, right: Value) -> Value {
 
 fn integer(text: &str) -> Option<Value> {
     let text = text.replace('\'', "").to_ascii_lowercase();
-    let digits = text.trim_end_matches(['u', 'l']);
-    let (digits, radix) = match digits.as_bytes() {
-        [b'0', b'x', ..] => (&digits[2..], 16),
-        [b'0', b'b', ..] => (&digits[2..], 2),
-        [b'0', ..] => (digits, 8),
-        _ => (digits, 10),
-    };
+    let (radix, digits) = literal::split_radix(text.trim_end_matches(['u', 'l']));
     let bits = u64::from_str_radix(digits, radix).ok()? as i64;
     Some(Value { bits, unsigned: bits < 0 || text.contains('u') })
 }
 
 fn character(text: &str) -> Option<Value> {
     let inner = text.split_once('\'')?.1.strip_suffix('\'')?;
-    let byte = match *inner.as_bytes() {
-        [plain] => plain,
-        [b'\\', b'x', ..] => u8::from_str_radix(&inner[2..], 16).ok()?,
-        [b'\\', b'0'..=b'7', ..] => u8::from_str_radix(&inner[1..], 8).ok()?,
-        [b'\\', escaped] => {
-            b"abtnvfr".iter().position(|&name| name == escaped).map_or(escaped, |at| 7 + at as u8)
-        }
-        _ => return None,
-    };
+    let [byte] = literal::unescape(inner)[..] else { return None };
     Some(Value::signed(byte as i8))
 }

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::lexeme::{Lexeme, Symbol};
-use super::{Fallible, Preprocessor};
+use super::{CHEAP_STEPS_PER_TOKEN, Fallible, Preprocessor};
 use crate::scan::Piece;
-use crate::{Span, lookalike, problem};
+use crate::{Span, problem};
 
 pub struct Macro {
     /// `None` for an object-like macro.
@@ -114,10 +114,9 @@ impl Preprocessor<'_> {
             [open, rest @ ..] if open.symbol == Symbol::OPEN && !open.after_space => {
                 let close = rest.iter().position(|lexeme| lexeme.symbol == Symbol::CLOSE);
                 let list = &rest[..close.unwrap_or(rest.len())];
-                if let Some(stray) = list.iter().find(|lexeme| lexeme.piece == Piece::Stray) {
-                    return Err(lookalike::stray(stray.span, self.symbols.text(stray.symbol)));
-                }
-                self.spend(list.len().saturating_mul(line.len()) / 64, span)?;
+                self.refuse_strays(list)?;
+                // Each lexeme is looked for among the parameters.
+                self.spend(list.len().saturating_mul(line.len()) / CHEAP_STEPS_PER_TOKEN, span)?;
                 let Some((parameters, variadic)) = close.and_then(|_| parameters(list)) else {
                     return Err(problem::bad_parameters(span, self.symbols.text(name.symbol)));
                 };

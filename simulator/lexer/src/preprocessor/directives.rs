@@ -61,11 +61,10 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn macro_name(&self, span: Span, operand: &[Lexeme]) -> Fallible<Lexeme> {
-        match operand.first() {
-            Some(name) if name.piece == Piece::Identifier && name.symbol != Symbol::DEFINED => Ok(*name),
-            Some(stray) if stray.piece == Piece::Stray => {
-                Err(lookalike::stray(stray.span, self.symbols.text(stray.symbol)))
-            }
+        let first = operand.get(..1).unwrap_or_default();
+        self.refuse_strays(first)?;
+        match first {
+            [name] if name.piece == Piece::Identifier && name.symbol != Symbol::DEFINED => Ok(*name),
             _ => Err(problem::expected_macro_name(span)),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::define::Macro;
 use super::lexeme::{Lexeme, Symbol};
-use super::substitute::Call;
+use super::substitute::{Call, escape};
 use super::{Fallible, Preprocessor};
 use crate::scan::Piece;
 use crate::{Span, problem};
@@ -120,7 +120,7 @@ impl Preprocessor<'_> {
                 if let Some(symbol) = open.and_then(|file| file.presumed_name) {
                     return Lexeme { piece: Piece::String, symbol, ..name };
                 }
-                let path = super::substitute::escape(&self.sources.files()[name.span.file as usize].name);
+                let path = escape(&self.sources.files()[name.span.file as usize].name);
                 self.make(Piece::String, &format!("\"{path}\""), name)
             }
             Symbol::COUNTER => {

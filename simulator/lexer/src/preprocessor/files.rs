@@ -6,9 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::directives::Conditional;
 use super::lexeme::{Lexeme, Symbol};
-use super::{Fallible, Preprocessor, headers};
+use super::{CHEAP_STEPS_PER_TOKEN, FILE_SEARCH_COST, Fallible, Preprocessor, absent_headers};
 use crate::scan::Piece;
-use crate::{Span, decode, lookalike, problem};
+use crate::{Span, decode, problem};
+
+/// Keeps every offset within a `u32`, even where decoding turns one byte into three.
+const MOST_SOURCE_BYTES: usize = u32::MAX as usize / 4;
 
 #[derive(Default)]
 pub struct Files {
@@ -75,7 +78,7 @@ impl Preprocessor<'_> {
         match self.find_header(&name, quoted) {
             Some(Header::Bundled(text)) => self.open_bundled(&name, text, span),
             Some(Header::Own(resolved, bytes)) => self.open_own(&resolved, &bytes, span),
-            None => Err(headers::absent(span, &name)),
+            None => Err(absent_headers::explain(span, &name)),
         }
     }
 
@@ -97,10 +100,7 @@ impl Preprocessor<'_> {
             (_, Some(close)) if first.symbol == Symbol::LESS => {
                 Ok((self.symbols.join(&rest[..close]), false))
             }
-            _ => Err(match operand.iter().find(|lexeme| lexeme.piece == Piece::Stray) {
-                Some(stray) => lookalike::stray(stray.span, self.symbols.text(stray.symbol)),
-                None => problem::expected_header_name(span),
-            }),
+            _ => self.refuse_strays(&operand).and(Err(problem::expected_header_name(span))),
         }
     }
 
@@ -125,7 +125,7 @@ impl Preprocessor<'_> {
     }
 
     fn open_own(&mut self, name: &str, bytes: &[u8], span: Span) -> Fallible<()> {
-        let limit = self.input.limits.source_bytes.min(u32::MAX as usize / 4);
+        let limit = self.input.limits.source_bytes.min(MOST_SOURCE_BYTES);
         let id = self
             .sources
             .add(name, false, || if bytes.len() > limit { "".into() } else { decode(bytes).into() });
@@ -135,8 +135,7 @@ impl Preprocessor<'_> {
         if self.files.bytes_read > limit {
             return Err(problem::source_too_large(span, limit));
         }
-        // Finding and reading a header costs far more than a token does.
-        self.spend(100 + bytes.len() / 64, span)?;
+        self.spend(FILE_SEARCH_COST + bytes.len() / CHEAP_STEPS_PER_TOKEN, span)?;
         self.open(id, span)
     }
 

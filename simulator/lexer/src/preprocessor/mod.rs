@@ -5,19 +5,19 @@
 //!
 //! The reader's macros never expand inside a bundled header, so `#define N 1024` cannot break one.
 
+mod absent_headers;
 mod condition;
 mod define;
 mod directives;
 mod expand;
 mod files;
-mod headers;
 mod lexeme;
 mod substitute;
 
 use rustc_hash::FxHashSet;
 
 use crate::scan::Piece;
-use crate::{Diagnostic, SourceMap, Span, Token, TokenKind, lookalike, problem};
+use crate::{Diagnostic, DiagnosticKind, SourceMap, Span, Token, TokenKind, lookalike, problem};
 use lexeme::{Lexeme, Symbol, Symbols};
 
 /// Finds the reader's own headers.
@@ -101,6 +101,9 @@ pub fn preprocess(input: &Input, sources: &mut SourceMap) -> Preprocessed {
 type Fallible<T> = Result<T, Box<Diagnostic>>;
 
 const MOST_DIAGNOSTICS: usize = 20;
+/// [`Limits::tokens`] bounds all the work done, so other work is priced in tokens.
+const FILE_SEARCH_COST: usize = 100;
+const CHEAP_STEPS_PER_TOKEN: usize = 64;
 
 struct Preprocessor<'a> {
     input: &'a Input<'a>,
@@ -145,9 +148,17 @@ impl Preprocessor<'_> {
         None
     }
 
+    /// A character that is no token explains a bad directive better than its grammar does.
+    fn refuse_strays(&self, lexemes: &[Lexeme]) -> Fallible<()> {
+        match lexemes.iter().find(|lexeme| lexeme.piece == Piece::Stray) {
+            Some(stray) => Err(lookalike::stray(stray.span, self.symbols.text(stray.symbol))),
+            None => Ok(()),
+        }
+    }
+
     /// Notes a problem and carries on. Each is said once a line.
     fn report(&mut self, diagnostic: Diagnostic) {
-        let is_warning = |noted: &Diagnostic| noted.kind == crate::DiagnosticKind::Warning;
+        let is_warning = |noted: &Diagnostic| noted.kind == DiagnosticKind::Warning;
         let alike = self.diagnostics.iter().filter(|noted| is_warning(noted) == is_warning(&diagnostic));
         let place = (diagnostic.code, diagnostic.span.file, self.sources.line(diagnostic.span));
         if alike.count() < MOST_DIAGNOSTICS && self.reported.insert(place) {

@@ -34,19 +34,19 @@ const LIBRARIES: &[(&str, &str)] = &[
 
 /// Whole names from the C and C++ standards, POSIX and the CUDA toolkit. Bundled ones never get here.
 const STANDARD: &str = "any atomic barrier bit charconv codecvt compare concepts condition_variable coroutine \
-    execution filesystem format forward_list future latch list locale memory_resource mutex numbers optional \
-    ranges ratio regex scoped_allocator semaphore shared_mutex source_location span stop_token streambuf \
-    string_view system_error thread typeindex typeinfo valarray variant version \
-    cerrno cfenv clocale csetjmp csignal cuchar cwchar cwctype complex.h errno.h fenv.h locale.h setjmp.h \
+    execution filesystem format forward_list future latch locale memory_resource mutex numbers ranges regex \
+    scoped_allocator semaphore shared_mutex source_location span stop_token system_error typeindex typeinfo \
+    valarray variant version \
+    cfenv clocale csetjmp csignal cuchar cwchar cwctype complex.h fenv.h locale.h setjmp.h \
     signal.h stdatomic.h tgmath.h threads.h uchar.h wchar.h wctype.h \
-    arpa/inet.h dirent.h dlfcn.h execinfo.h fcntl.h getopt.h libgen.h netdb.h netinet/in.h poll.h pthread.h \
+    arpa/inet.h dirent.h dlfcn.h execinfo.h fcntl.h libgen.h netdb.h netinet/in.h poll.h pthread.h \
     sched.h semaphore.h spawn.h termios.h sys/ioctl.h sys/mman.h sys/resource.h sys/socket.h sys/stat.h \
     sys/syscall.h sys/sysinfo.h sys/timeb.h sys/times.h sys/wait.h \
     emmintrin.h immintrin.h x86intrin.h xmmintrin.h \
     cudaTypedefs.h cuda_awbarrier.h cuda_awbarrier_primitives.h cuda_fp4.h cuda_fp6.h cuda_fp8.h cuda_occupancy.h \
     cuda_surface_types.h cuda_texture_types.h nvfunctional surface_types.h texture_types.h";
 
-pub fn absent(span: Span, name: &str) -> Box<Diagnostic> {
+pub fn explain(span: Span, name: &str) -> Box<Diagnostic> {
     let owns = |prefixes: &str| prefixes.split(' ').any(|prefix| name.starts_with(prefix));
     match LIBRARIES.iter().find(|(_, prefixes)| owns(prefixes)) {
         Some((library, _)) => problem::unsupported_header(span, name, library),
