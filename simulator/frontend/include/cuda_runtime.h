@@ -1,5 +1,6 @@
 // The CUDA runtime's host API. Calls that differ only in their arguments share one `__ws_` external,
-// whose first argument is the name that findings give the call.
+// whose first argument is the name that findings give the call. A wrapper passes an error on without
+// testing it: once inlined, a test would count as the program reading the error.
 #pragma once
 #define CUDART_VERSION 13000
 #define __CUDA_RUNTIME_H__

@@ -13,6 +13,7 @@ int *__errno_location();
 #define EEXIST 17
 #define EISDIR 21
 #define EINVAL 22
+#define EMFILE 24
 #define ENOSPC 28
 #define EDOM 33
 #define ERANGE 34

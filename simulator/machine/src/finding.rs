@@ -129,29 +129,6 @@ pub enum Problem {
     },
 }
 
-impl Problem {
-    /// The report's `kind`.
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::OutOfBounds { .. } | Self::WildPointer { .. } => "out-of-bounds",
-            Self::Misaligned { .. } => "misaligned",
-            Self::UseAfterFree { .. } => "use-after-free",
-            Self::WrongSpace { .. } | Self::ReadOnly { .. } | Self::BadCall { .. } => "wrong-space",
-            Self::FreeInside { .. } => "api",
-            Self::Uninitialized { .. } => "uninitialized",
-            Self::Race { .. } | Self::AsyncCopyPending { .. } => "race",
-            Self::DivergentBarrier { .. }
-            | Self::ExitBeforeBarrier { .. }
-            | Self::MaskOmitsCaller { .. }
-            | Self::MaskNamesAbsentLanes { .. }
-            | Self::ShuffleSource { .. }
-            | Self::ShuffleWidth { .. }
-            | Self::Deadlock { .. } => "sync",
-            Self::DivisionByZero => "arithmetic",
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Read,

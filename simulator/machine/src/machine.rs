@@ -10,7 +10,9 @@ use crate::finding::Findings;
 use crate::host::Host;
 use crate::memory::{Footprint, Memory, Reach, Touch, Usage, pointer};
 use crate::undefined::{Cause, Origin};
-use crate::{Action, Actor, Agent, BadAccess, Clock, Finding, Party, Problem, Region, Settings, Space, Stop};
+use crate::{
+    Action, Actor, Agent, BadAccess, Clock, Finding, Order, Party, Problem, Region, Settings, Space, Stop,
+};
 
 /// Copying this many bytes is charged as one step.
 const BYTES_PER_STEP: u64 = 16;
@@ -25,6 +27,8 @@ pub struct Machine<'a> {
     pub(crate) findings: Findings,
     pub(crate) budget: Budget<'a>,
     pub(crate) host: Host,
+    /// Queued work that the running host code follows, though the host has not waited for it.
+    followed: Clock,
     pub(crate) device: Device,
 }
 
@@ -49,6 +53,7 @@ impl<'a> Machine<'a> {
             findings: Findings::default(),
             budget,
             host,
+            followed: Clock::default(),
             device,
         })
     }
@@ -109,6 +114,21 @@ impl<'a> Machine<'a> {
     /// The host has waited for everything that `host` counts.
     pub fn synchronize(&mut self, host: &Clock) {
         self.memory.synchronize(host);
+    }
+
+    /// Puts host code after the work that `clock` counts until the next call, as a stream's callback is.
+    pub fn follow(&mut self, clock: Clock) {
+        self.followed = clock;
+    }
+
+    /// Reports the queued work that a stream would race with by freeing the allocation that starts here.
+    pub fn check_free(&mut self, address: u64, order: &Order) {
+        let Some(Region { size, .. }) = self.region(address) else { return };
+        let agent = Agent::Copy { stream: order.stream };
+        let party = Party { action: Action::Free, location: self.location(), agent };
+        let (bytes, touch) = (Footprint::of(0..size as usize), Touch::bytes(Action::Free, size));
+        let usage = Usage { id: pointer::id(address), party, bytes, touch };
+        self.memory.check_queued(&usage, &order.clock, &mut self.findings);
     }
 
     /// Reads bytes whose values matter, so uninitialised ones are a finding.
@@ -241,7 +261,7 @@ impl<'a> Machine<'a> {
                 |agent| Usage { id, party: Party { action: touch.action, location, agent }, bytes, touch };
             match actor {
                 Actor::Host => {
-                    self.memory.check_queued(&usage(Agent::Host), &Clock::default(), &mut self.findings)
+                    self.memory.check_queued(&usage(Agent::Host), &self.followed, &mut self.findings)
                 }
                 Actor::Stream(order) => {
                     self.memory.enqueue(

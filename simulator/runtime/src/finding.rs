@@ -5,8 +5,6 @@ use warpsim_ir::Location;
 use warpsim_lexer::Text;
 use warpsim_machine::Thread;
 
-use crate::wording::spaced;
-
 /// Formats an English and a Chinese string from the same variables.
 #[macro_export]
 macro_rules! text {
@@ -108,6 +106,22 @@ impl Finding {
         }
         self
     }
+}
+
+/// Sets Chinese apart from code, Latin letters and digits with a space, wherever parts were joined.
+fn spaced(Text { en, zh }: Text) -> Text {
+    let is_han = |character: char| ('\u{4e00}'..='\u{9fff}').contains(&character);
+    let mut out = String::new();
+    let mut in_code = false;
+    for character in zh.chars() {
+        let meet = |han, other: char| is_han(han) && other.is_ascii_graphic();
+        if !in_code && out.chars().last().is_some_and(|last| meet(last, character) || meet(character, last)) {
+            out.push(' ');
+        }
+        in_code ^= character == '`';
+        out.push(character);
+    }
+    Text { en, zh: out }
 }
 
 /// Orders findings: how many the machine had made, and then a count of the runtime's own.

@@ -12,7 +12,7 @@ use crate::call::{Answer, Arguments, Halt, Handler};
 use crate::finding::Log;
 use crate::{Finding, Host, Progress, Record, cuda, libc, wording};
 
-/// Host functions, such as stream callbacks, that may be in progress at once.
+/// Host functions, such as exit handlers, that may be in progress at once.
 const MOST_NESTED_CALLS: u32 = 32;
 
 #[derive(Clone, Debug)]

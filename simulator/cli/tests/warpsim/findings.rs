@@ -118,6 +118,9 @@ fn a_format_that_only_happens_to_work_is_a_warning() {
         (r#""%.*f", 2, 1.5"#, None, Some(Severity::Error)),
         (r#""%f", 1"#, Some(Severity::Error), Some(Severity::Error)),
         (r#""%d %d", 1"#, Some(Severity::Error), Some(Severity::Error)),
+        (r#""100%\n""#, Some(Severity::Warning), Some(Severity::Warning)),
+        (r#""100%""#, Some(Severity::Warning), Some(Severity::Warning)),
+        (r#""%s", 5"#, Some(Severity::Error), Some(Severity::Error)),
         (r#""%c %hd %u %lf %zu %s 5%%", 'a', (short)1, -1, 1.0f, sizeof 1, "s""#, None, None),
     ] {
         let host = format!("int main() {{ printf({call}); }}");
@@ -194,4 +197,58 @@ fn a_launch_from_a_kernel_has_the_limits_of_one_from_the_host() {
         .report;
         assert_eq!(codes(&report), Vec::from_iter(fails.then_some(("child_launch_failed", 2))), "{shape}");
     }
+}
+
+#[test]
+fn a_finding_counts_whole_structs_and_not_their_fields() {
+    let report = run("struct Point { float x, y, z; };
+        __global__ void lift(Point *p) { p[threadIdx.x].y = 1; }
+        int main() { Point *p; cudaMalloc(&p, 4 * sizeof *p); lift<<<1, 5>>>(p); cudaDeviceSynchronize(); }")
+    .report;
+    let message = &report.findings[0].message;
+    assert!(message.starts_with("`p[4]` is written, but `p` has 4 elements"), "{message}");
+}
+
+#[test]
+fn a_kernel_cannot_print_a_string_that_is_on_the_host() {
+    for (text, wrong) in [("host", true), ("managed", false)] {
+        let report = run(&format!(
+            r#"__global__ void k(const char *text) {{ printf("%s", text); }} __managed__ char managed[] = "a";
+            int main() {{ char host[] = "a"; k<<<1, 1>>>({text}); cudaDeviceSynchronize(); }}"#
+        ))
+        .report;
+        assert_eq!(codes(&report), Vec::from_iter(wrong.then_some(("printf_unreachable_string", 1))));
+    }
+}
+
+#[test]
+fn memory_with_no_name_is_described_by_its_elements() {
+    let report = run("#include <vector>\nint main() { std::vector<int> v(10); return v[10]; }").report;
+    let message = &report.findings[0].message;
+    assert!(
+        message.starts_with("element 10 of an allocation is read, but the allocation has 10 elements"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_copy_fails_past_device_memory_but_ends_the_run_past_host_memory() {
+    for (sizes, status, wanted) in [
+        ([4, 8], Status::Fault, &["out_of_bounds"][..]),
+        ([8, 4], Status::Finished, &["out_of_bounds", "error_never_read"]),
+    ] {
+        let [host, device] = sizes;
+        let report = run(&format!(
+            "int main() {{ void *d, *h = malloc({host}); cudaMalloc(&d, {device}); cudaMemcpy(h, d, 8, cudaMemcpyDeviceToHost); }}"
+        ))
+        .report;
+        assert_eq!((report.status, codes(&report)), (status, wanted.iter().map(|code| (*code, 1)).collect()));
+    }
+}
+
+#[test]
+fn freeing_registered_memory_is_only_a_warning() {
+    let report =
+        run("int main() { int *p = new int[4]; cudaHostRegister(p + 1, 4, 0);\ndelete[] p; }").report;
+    assert_eq!((report.has_errors(), codes(&report)), (false, vec![("freed_while_registered", 2)]));
 }

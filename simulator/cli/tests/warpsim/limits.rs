@@ -54,7 +54,7 @@ fn runaway_programs_end_at_the_default_limits() {
         ("__global__ void k() {\nwhile (true) {} }\nint main() { k<<<9, 64>>>(); }", "endless_loop"),
         ("void f() {\nf(); }\nint main() { f(); }", "recursion_limit"),
         ("int main() { void *p;\ncudaMalloc(&p, 64UL << 30); }", "memory_limit"),
-        ("void f(void *) {\ncudaLaunchHostFunc(0, f, 0); }\nint main() { f(0); }", "recursion_limit"),
+        ("void f() { atexit(f);\nexit(0); }\nint main() { f(); }", "recursion_limit"),
         ("int main() {\nfor (;;) printf(\"%2000000000d\", 1); }", "output_limit"),
     ] {
         assert_eq!(codes(&run(source).report), [(code, 2)], "{source}");

@@ -6,6 +6,7 @@ mod command;
 mod conformance;
 mod files;
 mod findings;
+mod generated;
 mod language;
 mod limits;
 mod mutations;

@@ -2,11 +2,12 @@
 
 use warpsim::{ActivityKind, Kind, Options, Report};
 
-use crate::cases::{run, run_with};
+use crate::cases::{codes, run, run_with};
 
 fn queue(body: &str) -> Report {
     run(&format!(
         "__global__ void bump(int *p) {{ p[threadIdx.x] += 1; }}
+        void look(void *p) {{ printf(\"%d\", *(int *)p); }}
         int main() {{
             int *d, *m, *pinned, h = 0;
             cudaMalloc(&d, 1 << 20); cudaMallocManaged(&m, 4); cudaMallocHost(&pinned, 1 << 20);
@@ -47,6 +48,12 @@ fn work_races_unless_something_orders_it() {
         (capture(&format!("{first} {event} {second}")), false),
         (capture(&format!("{event} {first} {second}")), true),
         ("bump<<<1, 1, 0, apart>>>(d); cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost);".into(), true),
+        (format!("{first} cudaFreeAsync(d, b);"), true),
+        (format!("{first} {event} cudaFreeAsync(d, b);"), false),
+        (format!("{first} cudaLaunchHostFunc(a, look, pinned); {second}"), true),
+        ("bump<<<1, 1, 0, a>>>(m); cudaLaunchHostFunc(a, look, m);".into(), false),
+        ("bump<<<1, 1, 0, a>>>(m); cudaLaunchHostFunc(b, look, m);".into(), true),
+        ("bump<<<1, 1, 0, a>>>(m); cudaLaunchHostFunc(a, look, m); h = *m;".into(), true),
         ("bump<<<1, 1>>>(m); h = *m;".into(), true),
         ("bump<<<1, 1>>>(m); cudaFree(d); h = *m;".into(), false),
         ("cudaMemcpyAsync(d, pinned, 4, cudaMemcpyHostToDevice, a); *pinned = 1;".into(), true),
@@ -56,6 +63,29 @@ fn work_races_unless_something_orders_it() {
             queue(&format!("{body} printf(\"%d\", h);")).findings.iter().map(|found| found.kind).collect();
         assert_eq!(kinds, Vec::from_iter(races.then_some(Kind::Race)), "{body}");
     }
+}
+
+#[test]
+fn a_flag_that_a_callback_sets_orders_the_host() {
+    let run = run(r#"__global__ void answer(int *p) { *p = 42; }
+        volatile bool done;
+        void finish(void *) { done = true; }
+        int main() {
+            int *p;
+            cudaMallocManaged(&p, 4);
+            answer<<<1, 1>>>(p);
+            cudaLaunchHostFunc(0, finish, nullptr);
+            while (!done) {}
+            printf("%d", *p);
+        }"#);
+    assert_eq!((&run.stdout[..], codes(&run.report)), ("42", vec![]));
+}
+
+#[test]
+fn a_callback_may_not_use_the_device() {
+    let run = run("void wait(void *) { puts(cudaGetErrorName(cudaDeviceSynchronize())); }
+        int main() { cudaLaunchHostFunc(0, wait, nullptr); puts(cudaGetErrorName(cudaDeviceSynchronize())); }");
+    assert_eq!(run.stdout, "cudaErrorNotPermitted\ncudaSuccess\n");
 }
 
 #[test]

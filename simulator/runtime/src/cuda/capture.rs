@@ -2,7 +2,7 @@
 
 use warpsim_lexer::Text;
 
-use super::errors::{Call, Error, Failure, Status};
+use super::errors::{Call, Error, Failure, Status, require};
 use super::graphs::Graph;
 use super::streams::DEFAULT;
 use super::work::Work;
@@ -26,7 +26,9 @@ pub(super) struct Capture {
 
 pub(super) fn call(name: &str) -> Option<Call> {
     Some(Call::new(match name {
-        "cudaStreamBeginCapture" => |runtime, a| runtime.begin_capture(a.get(0), a.int(1) == RELAXED_MODE),
+        "cudaStreamBeginCapture" => {
+            |runtime, arguments| runtime.begin_capture(arguments.get(0), arguments.int(1) == RELAXED_MODE)
+        }
         "cudaStreamEndCapture" => {
             |runtime, arguments| runtime.end_capture(arguments.get(0), arguments.get(1))
         }
@@ -115,7 +117,7 @@ impl Runtime<'_> {
     /// Makes the stream wait for an event that was recorded during a capture.
     pub(super) fn join_capture(&mut self, stream: usize, event: Frontier) -> Status {
         let active = self.cuda.graphs.captures.iter().any(|capture| capture.graph == event.graph);
-        super::errors::require(active && stream != DEFAULT)?;
+        require(active && stream != DEFAULT)?;
         let frontier = self.cuda.streams.all[stream].capture.get_or_insert_with(|| event.clone());
         if frontier.graph != event.graph {
             let cause = text!("the event belongs to another capture", "这个事件属于另一次捕获");

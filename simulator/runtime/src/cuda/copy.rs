@@ -3,7 +3,7 @@
 use warpsim_machine::{Actor, Order, Space};
 
 use super::errors::{Call, Error, Failure, Status, refusable, require};
-use super::memory::MemoryType;
+use super::memory::{MemoryType, holds};
 use super::work::Work;
 use crate::call::Arguments;
 use crate::{ActivityKind, Finding, Kind, Runtime, text};
@@ -14,6 +14,8 @@ const NO_PITCH: u64 = u64::MAX;
 const DIRECTIONS: [&str; 4] =
     ["cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"];
 const INFER_DIRECTION: usize = 4;
+/// Each row is charged for this many bytes more, so that a box of countless tiny rows meets the work limit.
+const ROW_OVERHEAD_BYTES: u64 = 32;
 
 /// Rows of bytes at one end of a copy.
 #[derive(Clone, Copy, Debug)]
@@ -63,8 +65,17 @@ impl Fill {
 
 pub(super) fn call(name: &str) -> Option<Call> {
     Some(Call::new(match name {
-        "__ws_copy" => |runtime, a| runtime.copy(a.int(0) != 0, a.get(1), a.get(2) as usize, a.skip(3)),
-        "__ws_fill" => |runtime, a| runtime.fill(a.int(0) != 0, a.get(1), a.skip(2)),
+        "__ws_copy" => |runtime, arguments| {
+            runtime.copy(
+                arguments.int(0) != 0,
+                arguments.get(1),
+                arguments.get(2) as usize,
+                arguments.skip(3),
+            )
+        },
+        "__ws_fill" => {
+            |runtime, arguments| runtime.fill(arguments.int(0) != 0, arguments.get(1), arguments.skip(2))
+        }
         _ => return None,
     }))
 }
@@ -90,10 +101,10 @@ fn check_not_null(pointers: &[u64]) -> Status {
 }
 
 impl Runtime<'_> {
-    fn copy(&mut self, blocking: bool, stream: u64, direction: usize, a: Arguments<'_>) -> Status {
-        let to = Rows { start: a.get(0), pitch: a.get(4), slice: a.get(7) };
-        let from = Rows { start: a.get(1), pitch: a.get(5), slice: a.get(8) };
-        let extent = [a.get(2), a.get(3), a.get(6)];
+    fn copy(&mut self, blocking: bool, stream: u64, direction: usize, arguments: Arguments<'_>) -> Status {
+        let to = Rows { start: arguments.get(0), pitch: arguments.get(4), slice: arguments.get(7) };
+        let from = Rows { start: arguments.get(1), pitch: arguments.get(5), slice: arguments.get(8) };
+        let extent = [arguments.get(2), arguments.get(3), arguments.get(6)];
         if direction > INFER_DIRECTION {
             return Err(Error::InvalidMemcpyDirection.because(text!(
                 "its direction is not one that this call accepts",
@@ -103,14 +114,15 @@ impl Runtime<'_> {
         if extent.contains(&0) {
             return Ok(());
         }
-        check_not_null(&[to.start, from.start])?;
+        let ends = [to.start, from.start];
+        check_not_null(&ends)?;
+        // Naming a device variable is right only in the calls that are made for it.
         if !self.cuda.errors.call.contains("Symbol") {
-            [to.start, from.start].into_iter().try_for_each(|end| self.forbid_stand_in(end))?;
+            ends.into_iter().try_for_each(|end| self.forbid_stand_in(end))?;
         }
         check_pitch(extent[0], to.pitch.min(from.pitch))?;
-        let types = [to.start, from.start].map(|address| self.memory_type(address));
-        if direction != INFER_DIRECTION && [to.start, from.start].iter().all(|&address| self.is_live(address))
-        {
+        let types = ends.map(|end| self.memory_type(end));
+        if direction != INFER_DIRECTION && ends.iter().all(|&end| self.live_region(end).is_some()) {
             self.check_direction(direction, types)?;
         }
         let on_device = types.map(|kind| matches!(kind, MemoryType::Device | MemoryType::Managed));
@@ -128,10 +140,6 @@ impl Runtime<'_> {
         } else {
             Ok(())
         }
-    }
-
-    fn is_live(&self, address: u64) -> bool {
-        self.machine.region(address).is_some_and(|region| region.freed.is_none())
     }
 
     /// Pinned and managed memory may stand at either end. A card refuses pageable memory in the
@@ -179,12 +187,17 @@ impl Runtime<'_> {
         ))
     }
 
-    fn fill(&mut self, blocking: bool, stream: u64, a: Arguments<'_>) -> Status {
-        let to = Rows { start: a.get(0), pitch: a.get(4), slice: 0 };
-        let element_size = a.get(5);
+    fn fill(&mut self, blocking: bool, stream: u64, arguments: Arguments<'_>) -> Status {
+        let to = Rows { start: arguments.get(0), pitch: arguments.get(4), slice: 0 };
+        let element_size = arguments.get(5);
         require(matches!(element_size, 1 | 2 | 4))?;
-        let pattern = a.get(1).to_le_bytes()[..element_size as usize].to_vec();
-        let fill = Fill { to, pattern, width: a.get(2).saturating_mul(element_size), height: a.get(3) };
+        let pattern = arguments.get(1).to_le_bytes()[..element_size as usize].to_vec();
+        let fill = Fill {
+            to,
+            pattern,
+            width: arguments.get(2).saturating_mul(element_size),
+            height: arguments.get(3),
+        };
         if fill.bytes() == 0 {
             return Ok(());
         }
@@ -192,7 +205,7 @@ impl Runtime<'_> {
         self.forbid_stand_in(to.start)?;
         check_pitch(fill.width, to.pitch)?;
         let memory = self.memory_type(to.start);
-        if memory == MemoryType::Pageable && self.is_live(to.start) {
+        if memory == MemoryType::Pageable && self.live_region(to.start).is_some() {
             return Err(Error::InvalidValue.because(text!(
                 "the pointer is to ordinary host memory, which `memset` fills",
                 "这个指针指向普通的主机内存，应当用 `memset` 填充",
@@ -207,15 +220,23 @@ impl Runtime<'_> {
     pub(super) fn perform_copy(&mut self, copy: &Copy, order: &Order) -> Status {
         let [width, height, depth] = copy.extent;
         for (z, y) in (0..depth).flat_map(|z| (0..height).map(move |y| (z, y))) {
-            refusable(self.machine.copy(
-                copy.to.row(y, z),
-                copy.from.row(y, z),
-                width,
-                Actor::Stream(order),
-            ))?;
-            self.charge_bytes(width + 32)?;
+            let ends = [copy.to, copy.from].map(|end| end.row(y, z));
+            let copied = self.machine.copy(ends[0], ends[1], width, Actor::Stream(order));
+            if copied.is_err() && self.overruns_only_pageable(ends, width) {
+                return Ok(copied?);
+            }
+            refusable(copied)?;
+            self.charge_bytes(width + ROW_OVERHEAD_BYTES)?;
         }
         Ok(())
+    }
+
+    /// The driver does not know the size of ordinary host memory, so it cannot refuse such a copy.
+    fn overruns_only_pageable(&self, ends: [u64; 2], bytes: u64) -> bool {
+        ends.into_iter().all(|end| {
+            let is_pageable = self.memory_type(end) == MemoryType::Pageable;
+            self.live_region(end).is_some_and(|region| is_pageable || holds(&region, end, bytes))
+        })
     }
 
     pub(super) fn perform_fill(&mut self, fill: &Fill, order: &Order) -> Status {
@@ -226,7 +247,7 @@ impl Runtime<'_> {
                 let bytes = fill.pattern.repeat(fill.width as usize / fill.pattern.len());
                 self.upload(row, &bytes, order)?;
             }
-            self.charge_bytes(fill.width + 32)?;
+            self.charge_bytes(fill.width + ROW_OVERHEAD_BYTES)?;
         }
         Ok(())
     }

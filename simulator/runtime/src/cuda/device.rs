@@ -6,7 +6,7 @@ use super::errors::{Call, Error, Status, require};
 use crate::{Runtime, text};
 
 pub(super) struct Settings {
-    /// Indexed by `cudaLimit`.
+    /// Indexed by `cudaLimit`: the stack, the `printf` buffer, the heap, launch depth and count, and two of L2.
     limits: [u64; 7],
 }
 
@@ -49,7 +49,7 @@ fn check_device(device: i32) -> Status {
     Err(Error::InvalidDevice.because(text!("there is one device, number 0", "只有一个设备，编号为 0")))
 }
 
-/// The value of a `cudaDeviceAttr`; zero for a feature that the simulated device lacks.
+/// The value of a `cudaDeviceAttr`, numbered as in warpsim/runtime/devices.h; zero for a feature that the simulated device lacks.
 pub(super) fn attribute(architecture: &Architecture, attribute: i32) -> u32 {
     let card = &architecture.card;
     let since = |sm, value| if architecture.sm >= sm { value } else { 0 };
@@ -60,7 +60,6 @@ pub(super) fn attribute(architecture: &Architecture, attribute: i32) -> u32 {
         8 => limits::DEFAULT_SHARED_PER_BLOCK,
         9 => limits::CONSTANT_BYTES,
         10 => WARP_SIZE as u32,
-        11 => i32::MAX as u32,
         12 => limits::REGISTERS_PER_BLOCK,
         13 => card.clock_khz,
         16 => card.sm_count,
@@ -75,6 +74,8 @@ pub(super) fn attribute(architecture: &Architecture, attribute: i32) -> u32 {
         97 => architecture.max_shared_per_block(),
         106 => architecture.blocks_per_sm,
         111 => architecture.reserved_shared_per_block,
+        // The widest pitch.
+        11 => i32::MAX as u32,
         // Texture and surface alignments and sizes.
         14 | 30 => 512,
         51 => 32,

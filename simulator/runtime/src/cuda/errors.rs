@@ -32,6 +32,7 @@ pub(crate) enum Error {
     MisalignedAddress = 716,
     LaunchFailure = 719,
     CooperativeLaunchTooLarge = 720,
+    NotPermitted = 800,
     StreamCaptureUnsupported = 900,
     StreamCaptureInvalidated = 901,
     StreamCaptureMerge = 902,
@@ -89,8 +90,8 @@ pub(crate) fn require(valid: bool) -> Status {
 pub(crate) fn refusable(result: Result<(), BadAccess>) -> Status {
     result.map_err(|_| {
         Error::InvalidValue.because(text!(
-            "a pointer or a size does not fit the allocated memory",
-            "指针或大小与已分配的内存不符"
+            "the bytes that it names are not all in allocated memory",
+            "它指定的字节并不都在已分配的内存里"
         ))
     })
 }
@@ -154,12 +155,15 @@ impl Runtime<'_> {
         };
         let status = match self.cuda.errors.sticky.filter(|_| call.needs_context) {
             Some(error) => Err(Failure::Explained(error)),
+            None if call.needs_context && self.cuda.streams.in_callback => Err(Error::NotPermitted.because(text!(
+                "a stream's callback may make no CUDA calls; set a flag there, and make the call from `main`",
+                "流的回调函数里不能调用 CUDA；在那里设置一个标志，再回到 `main` 里调用",
+            ))),
             None => (call.body)(self, arguments),
         };
         let error = match status {
             Ok(()) => return Ok(0),
             Err(Failure::Halt(halt)) => return Err(halt),
-
             Err(Failure::Explained(error)) => error,
             Err(Failure::Refused(error, cause)) => {
                 self.remember(error, &cause);

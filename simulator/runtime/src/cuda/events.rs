@@ -9,6 +9,10 @@ use crate::call::Arguments;
 use crate::{Runtime, text};
 
 const DISABLE_TIMING: u32 = 2;
+const ALL_FLAGS: u32 = 0b111;
+/// The steps charged for an event, so that an endless supply meets the work limit before memory runs out.
+const EVENT_STEPS: u64 = 10_000;
+const TICKS_A_MILLISECOND: f32 = 1e6;
 
 #[derive(Clone)]
 enum Mark {
@@ -27,18 +31,9 @@ pub(super) type Events = FxHashMap<u64, Event>;
 
 pub(super) fn call(name: &str) -> Option<Call> {
     Some(Call::new(match name {
-        "cudaEventCreateWithFlags" => |runtime, arguments| {
-            let flags = arguments.get(1) as u32;
-            require(flags < 8)?;
-            let handle = runtime.cuda.new_handle();
-            runtime.give(arguments.get(0), 8, handle)?;
-            runtime.machine.charge(10_000)?;
-            runtime
-                .cuda
-                .events
-                .insert(handle, Event { mark: Mark::Unrecorded, timed: flags & DISABLE_TIMING == 0 });
-            Ok(())
-        },
+        "cudaEventCreateWithFlags" => {
+            |runtime, arguments| runtime.create_event(arguments.get(0), arguments.get(1) as u32)
+        }
         "cudaEventDestroy" => |runtime, arguments| {
             runtime.cuda.events.remove(&arguments.get(0)).map(drop).ok_or_else(unknown_event)
         },
@@ -67,6 +62,15 @@ fn unknown_event() -> Failure {
 }
 
 impl Runtime<'_> {
+    fn create_event(&mut self, out: u64, flags: u32) -> Status {
+        require(flags & !ALL_FLAGS == 0)?;
+        let handle = self.cuda.new_handle();
+        self.give(out, 8, handle)?;
+        self.machine.charge(EVENT_STEPS)?;
+        self.cuda.events.insert(handle, Event { mark: Mark::Unrecorded, timed: flags & DISABLE_TIMING == 0 });
+        Ok(())
+    }
+
     fn event(&mut self, handle: u64) -> Status<&mut Event> {
         self.cuda.events.get_mut(&handle).ok_or_else(unknown_event)
     }
@@ -135,6 +139,6 @@ impl Runtime<'_> {
         let ticks = end.time as i64 - start.time as i64;
         let ticks =
             if ticks == 0 && arguments.get(1) != arguments.get(2) { POLL_TICKS as i64 } else { ticks };
-        self.give(arguments.get(0), 4, (ticks as f32 / 1e6).to_bits().into())
+        self.give(arguments.get(0), 4, (ticks as f32 / TICKS_A_MILLISECOND).to_bits().into())
     }
 }

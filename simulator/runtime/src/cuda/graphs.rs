@@ -15,6 +15,8 @@ const EDITOR: u64 = 0x100;
 const DEEPEST_NESTING: u32 = 32;
 /// The steps charged for a node, so that an endless graph meets the work limit before memory runs out.
 const NODE_STEPS: u64 = 10_000;
+/// The steps charged each time a node runs, even an empty one.
+const NODE_RUN_STEPS: u64 = 100;
 
 #[derive(Clone, Debug)]
 struct Node {
@@ -106,9 +108,9 @@ pub(super) fn call(name: &str) -> Option<Call> {
             runtime.cuda.graphs.all.insert(handle, graph);
             runtime.give(arguments.get(0), 8, handle)
         },
-        "cudaGraphDestroy" | "cudaGraphExecDestroy" => {
-            |runtime, a| runtime.cuda.graphs.all.remove(&a.get(0)).map(drop).ok_or_else(unknown_graph)
-        }
+        "cudaGraphDestroy" | "cudaGraphExecDestroy" => |runtime, arguments| {
+            runtime.cuda.graphs.all.remove(&arguments.get(0)).map(drop).ok_or_else(unknown_graph)
+        },
         "cudaGraphGetNodes" => |runtime, arguments| runtime.list_nodes(arguments, false),
         "cudaGraphGetRootNodes" => |runtime, arguments| runtime.list_nodes(arguments, true),
         "cudaGraphGetEdges" => |runtime, arguments| runtime.list_edges(arguments),
@@ -276,7 +278,7 @@ impl Runtime<'_> {
             branches[branch].1 = index;
             let own = branches[branch].0;
             node.after.iter().for_each(|&earlier| self.cuda.streams.all[own].tail.join(&ends[earlier]));
-            self.machine.charge(100)?;
+            self.machine.charge(NODE_RUN_STEPS)?;
             status = status.and_then(|()| self.perform(own, &node.work));
             ends[index] = self.cuda.streams.all[own].tail.clone();
         }

@@ -1,54 +1,27 @@
-//! Checks and runs launches, and answers questions about kernels.
+//! Checks and runs launches.
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
-use warpsim_ir::{FunctionId, Kernel, Location};
+use warpsim_ir::Location;
 use warpsim_lexer::Text;
 use warpsim_machine::{Fault, Launch, LaunchResult, Order};
-use warpsim_model::limits;
-use warpsim_model::occupancy::{self, Occupancy};
+use warpsim_model::{WARP_SIZE, limits};
 
 use super::errors::{Call, Error, Status, require};
 use super::work::Work;
 use crate::call::{Arguments, Halt};
 use crate::wording::triple;
-use crate::{Channel, Finding, Kind, LaunchRecord, Runtime, text};
+use crate::{Channel, Finding, Kind, LaunchRecord, Runtime, text, volume};
 
-/// Only nvcc knows how many registers a kernel needs. At this many they never limit occupancy.
-const ASSUMED_REGISTERS: u32 = 32;
-const MAX_DYNAMIC_SHARED_ATTRIBUTE: i32 = 8;
 /// The steps charged for a launch, so that a loop of tiny launches meets the work limit in good time.
 const LAUNCH_STEPS: u64 = 5000;
-
-/// The dynamic shared bytes allowed to each kernel that set its own limit.
-pub(super) type SharedLimits = FxHashMap<FunctionId, u64>;
 
 pub(super) fn call(name: &str) -> Option<Call> {
     Some(Call::new(match name {
         "__ws_launch" => |runtime, arguments| runtime.launch(arguments, false),
         "__ws_launch_cooperative" => |runtime, arguments| runtime.launch(arguments, true),
-        "__ws_kernel_attributes" => |runtime, a| runtime.kernel_attributes(a.get(0), a.get(1)),
-        "__ws_set_kernel_attribute" => |runtime, arguments| {
-            let (kernel, _) = runtime.kernel(arguments.get(0))?;
-            match arguments.int(1) {
-                MAX_DYNAMIC_SHARED_ATTRIBUTE => runtime.allow_dynamic_shared(kernel, arguments.get(2)),
-                _ => require((-1..=100).contains(&arguments.int(2))),
-            }
-        },
-        "__ws_resident_blocks" => |runtime, arguments| {
-            let (kernel, _) = runtime.kernel(arguments.get(1))?;
-            require(arguments.int(2) > 0)?;
-            runtime.note_assumed_registers();
-            let blocks = runtime.blocks_per_sm(kernel, arguments.get(2), arguments.get(3));
-            runtime.give(arguments.get(0), 4, blocks.into())
-        },
         _ => return None,
     }))
-}
-
-fn volume(size: [u32; 3]) -> u64 {
-    size.into_iter().map(u64::from).fold(1, u64::saturating_mul)
 }
 
 /// Why no kernel can have this shape.
@@ -94,66 +67,7 @@ fn failed_child(location: Location, Text { en, zh }: Text) -> Finding {
     ))
 }
 
-impl<'a> Runtime<'a> {
-    fn kernel(&self, address: u64) -> Status<(FunctionId, &'a Kernel)> {
-        let program = self.program;
-        let function = self.machine.function_at(address);
-        function.and_then(|id| Some((id, program.functions[id.index()].kernel.as_ref()?))).ok_or_else(|| {
-            Error::InvalidDeviceFunction
-                .because(text!("this is not a `__global__` function", "这不是 `__global__` 函数"))
-        })
-    }
-
-    fn most_threads(&self, kernel: FunctionId) -> u32 {
-        let bound =
-            self.program.functions[kernel.index()].kernel.as_ref().and_then(|kernel| kernel.max_threads);
-        bound.unwrap_or(limits::THREADS_PER_BLOCK)
-    }
-
-    pub(super) fn most_dynamic_shared(&self, kernel: FunctionId) -> u64 {
-        let unraised =
-            u64::from(limits::DEFAULT_SHARED_PER_BLOCK).saturating_sub(self.machine.static_shared(kernel));
-        self.cuda.shared_limits.get(&kernel).copied().unwrap_or(unraised)
-    }
-
-    pub(super) fn allow_dynamic_shared(&mut self, kernel: FunctionId, bytes: u64) -> Status {
-        let most = self.config.architecture.max_shared_per_block();
-        if bytes.saturating_add(self.machine.static_shared(kernel)) > most.into() {
-            return Err(Error::InvalidValue.because(text!(
-                "a block on this architecture has at most {most} bytes of shared memory",
-                "在这个架构上，一个线程块最多有 {most} 字节共享内存",
-            )));
-        }
-        self.cuda.shared_limits.insert(kernel, bytes);
-        Ok(())
-    }
-
-    fn blocks_per_sm(&self, kernel: FunctionId, threads: u64, dynamic_shared: u64) -> u32 {
-        if threads > self.most_threads(kernel).into() || dynamic_shared > self.most_dynamic_shared(kernel) {
-            return 0;
-        }
-        let shared_bytes = (self.machine.static_shared(kernel) + dynamic_shared) as u32;
-        let needs = occupancy::Kernel { threads: threads as u32, registers: ASSUMED_REGISTERS, shared_bytes };
-        Occupancy::of(self.config.architecture, needs).blocks
-    }
-
-    fn note_assumed_registers(&mut self) {
-        self.log.note(text!(
-            "Occupancy here assumes {ASSUMED_REGISTERS} registers a thread. `nvcc -Xptxas -v` gives the real number.",
-            "这里的占用率假定每个线程用 {ASSUMED_REGISTERS} 个寄存器。真实的数目要看 `nvcc -Xptxas -v`。",
-        ));
-    }
-
-    fn kernel_attributes(&mut self, out: u64, kernel: u64) -> Status {
-        let (kernel, _) = self.kernel(kernel)?;
-        self.note_assumed_registers();
-        self.give(out, 8, self.machine.static_shared(kernel))?;
-        let (sm, dynamic) = (self.config.architecture.sm, self.most_dynamic_shared(kernel) as u32);
-        // The rest of `cudaFuncAttributes`: two sizes of zero, then its `int` fields.
-        let words = [0, 0, 0, 0, self.most_threads(kernel), ASSUMED_REGISTERS, sm, sm, 0, dynamic, u32::MAX];
-        Ok(self.machine.write(out + 8, words.map(u32::to_le_bytes).as_flattened())?)
-    }
-
+impl Runtime<'_> {
     fn dim3(&mut self, address: u64) -> Status<[u32; 3]> {
         let mut size = [0; 3];
         for (axis, offset) in size.iter_mut().zip([0, 4, 8]) {
@@ -180,7 +94,7 @@ impl<'a> Runtime<'a> {
             if parameter.is_pointer {
                 let pointer = self.load(address, 8)?;
                 // A card accepts the launch, so only the finding stands.
-                let _ = self.forbid_stand_in(pointer);
+                self.report_stand_in(pointer);
             }
             launch.arguments.push(match parameter.scalar {
                 Some(_) => self.machine.read(address, parameter.size)?.to_vec(),
@@ -254,7 +168,7 @@ impl<'a> Runtime<'a> {
             block: launch.block,
             shared_bytes: self.machine.static_shared(launch.kernel) + launch.dynamic_shared,
             stream,
-            warps: volume(launch.grid).saturating_mul(volume(launch.block).div_ceil(32)),
+            warps: volume(launch.grid).saturating_mul(volume(launch.block).div_ceil(WARP_SIZE as u64)),
             counters: result.counters,
             lines: result.lines,
         });

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use warpsim_machine::Space;
+use warpsim_machine::{Region, Space};
 
-use super::errors::{Call, Error, Status, refusable, require};
+use super::errors::{Call, Error, Status, invalid_argument, require};
 use super::work::Work;
 use crate::call::{Arguments, Halt};
 use crate::libc::HOST_MEMORY;
-use crate::{Runtime, text};
+use crate::{Finding, Kind, Runtime, text};
 
 /// `cudaMemoryType`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +35,8 @@ pub(super) fn call(name: &str) -> Option<Call> {
         "__ws_allocate" => |runtime, arguments| {
             runtime.forbid_during_capture(false)?;
             let space = match arguments.int(2) {
-                1 => Space::Pinned,
-                3 => Space::Managed,
+                given if given == MemoryType::Pinned as i32 => Space::Pinned,
+                given if given == MemoryType::Managed as i32 => Space::Managed,
                 _ => Space::Device,
             };
             runtime.allocate_into(arguments, space)
@@ -45,9 +45,13 @@ pub(super) fn call(name: &str) -> Option<Call> {
             runtime.allocate_into(arguments, Space::Device)?;
             runtime.submit(arguments.get(2), Work::Allocate).map(drop)
         },
-        "cudaFree" => |runtime, a| runtime.wait_and_release(a.get(0), &[Space::Device, Space::Managed]),
+        "cudaFree" => {
+            |runtime, arguments| runtime.wait_and_release(arguments.get(0), &[Space::Device, Space::Managed])
+        }
         "cudaFreeHost" => |runtime, arguments| runtime.wait_and_release(arguments.get(0), &[Space::Pinned]),
-        "cudaFreeAsync" => |runtime, a| runtime.submit(a.get(1), Work::Free(a.get(0))).map(drop),
+        "cudaFreeAsync" => {
+            |runtime, arguments| runtime.submit(arguments.get(1), Work::Free(arguments.get(0))).map(drop)
+        }
         "cudaMemGetInfo" => |runtime, arguments| {
             runtime.give(arguments.get(0), 8, runtime.free_device_bytes())?;
             runtime.give(arguments.get(1), 8, runtime.config.architecture.card.memory_bytes)
@@ -58,10 +62,17 @@ pub(super) fn call(name: &str) -> Option<Call> {
     }))
 }
 
+pub(super) fn holds(region: &Region, address: u64, bytes: u64) -> bool {
+    address >= region.start && address.saturating_add(bytes) <= region.start + region.size
+}
+
 impl Runtime<'_> {
+    pub(super) fn live_region(&self, address: u64) -> Option<Region> {
+        self.machine.region(address).filter(|region| region.freed.is_none())
+    }
+
     pub(super) fn memory_type(&self, address: u64) -> MemoryType {
-        match self.machine.region(address).filter(|region| region.freed.is_none()).map(|region| region.space)
-        {
+        match self.live_region(address).map(|region| region.space) {
             Some(Space::Pinned) => MemoryType::Pinned,
             Some(Space::Managed) => MemoryType::Managed,
             Some(Space::Device | Space::DeviceHeap | Space::Constant) => MemoryType::Device,
@@ -123,7 +134,9 @@ impl Runtime<'_> {
                 "这块内存来自声明或注册，而不是分配，所以不能释放",
             )));
         }
-        refusable(self.machine.free(address, spaces))?;
+        self.machine.free(address, spaces).map_err(|_| {
+            Error::InvalidValue.because(text!("it cannot free this pointer", "它不能释放这个指针"))
+        })?;
         if let Some((Space::Device, size)) = self.cuda.memory.live.remove(&address) {
             self.cuda.memory.device_bytes -= size;
         }
@@ -132,9 +145,8 @@ impl Runtime<'_> {
 
     /// Whether live memory in one of the spaces starts here.
     fn is_variable(&self, address: u64, spaces: &[Space]) -> bool {
-        self.machine.region(address).is_some_and(|region| {
-            region.start == address && region.freed.is_none() && spaces.contains(&region.space)
-        })
+        self.live_region(address)
+            .is_some_and(|region| region.start == address && spaces.contains(&region.space))
     }
 
     pub(super) fn release_all_memory(&mut self) -> Result<(), Halt> {
@@ -149,17 +161,34 @@ impl Runtime<'_> {
     }
 
     fn register(&mut self, address: u64, size: u64) -> Status {
-        let region = self.machine.region(address).filter(|region| region.freed.is_none());
-        let region = region.ok_or_else(super::errors::invalid_argument)?;
+        let region = self.live_region(address).ok_or_else(invalid_argument)?;
         if region.space == Space::Pinned {
             return Err(Error::HostMemoryAlreadyRegistered
                 .because(text!("this memory is already pinned", "这块内存已经是锁页内存")));
         }
-        let fits = address >= region.start && address.saturating_add(size) <= region.start + region.size;
-        require(size > 0 && fits && self.memory_type(address) == MemoryType::Pageable)?;
+        require(
+            size > 0 && holds(&region, address, size) && self.memory_type(address) == MemoryType::Pageable,
+        )?;
         self.cuda.memory.registered.insert(address, region.space);
         self.machine.set_space(address, Space::Pinned);
         Ok(())
+    }
+
+    /// Lets `free` take memory that is still registered, as it does on a card.
+    pub(crate) fn forget_registration(&mut self, start: u64) {
+        let Some((&address, &space)) = self.cuda.memory.registered.range(start..).next() else { return };
+        if self.live_region(address).is_none_or(|region| region.start != start) {
+            return;
+        }
+        self.cuda.memory.registered.remove(&address);
+        self.machine.set_space(address, space);
+        if self.config.settings.checks {
+            let message =
+                text!("this memory is freed while it is still registered", "这块内存被释放时仍处于注册状态");
+            let help = text!("call `cudaHostUnregister` first", "先调用 `cudaHostUnregister`");
+            let finding = Finding::new(Kind::Api, "freed_while_registered", self.machine.location(), message);
+            self.report(finding.help(help).warning_if(true));
+        }
     }
 
     fn unregister(&mut self, address: u64) -> Status {

@@ -7,6 +7,7 @@ mod direct;
 mod errors;
 mod events;
 mod graphs;
+mod kernels;
 mod launch;
 mod memory;
 mod output;
@@ -20,13 +21,17 @@ pub(crate) use errors::Call;
 
 use crate::call::{Function, int};
 
+/// Handles look like pointers, and stay clear of the special streams' small numbers.
+const FIRST_HANDLE: u64 = 0x1000;
+const HANDLE_SPACING: u64 = 0x10;
+
 #[derive(Default)]
 pub(crate) struct State {
     pub errors: errors::Errors,
     device: device::Settings,
     memory: memory::Memory,
     symbols: symbols::Symbols,
-    shared_limits: launch::SharedLimits,
+    shared_limits: kernels::SharedLimits,
     output: output::Output,
     streams: streams::Streams,
     events: events::Events,
@@ -38,7 +43,7 @@ impl State {
     /// Never reused, so that a destroyed stream, event or graph stays invalid.
     fn new_handle(&mut self) -> u64 {
         self.last_handle += 1;
-        0x1000 + self.last_handle * 0x10
+        FIRST_HANDLE + self.last_handle * HANDLE_SPACING
     }
 }
 
@@ -55,6 +60,7 @@ pub(crate) fn call(name: &str) -> Option<Call> {
         device::call,
         events::call,
         graphs::call,
+        kernels::call,
         launch::call,
         memory::call,
         streams::call,
@@ -67,7 +73,9 @@ pub(crate) fn call(name: &str) -> Option<Call> {
 pub(crate) fn function(name: &str) -> Option<Function> {
     Some(match name {
         "__ws_last_error" => |runtime, arguments| Ok(runtime.last_error(arguments.int(0) != 0)),
-        "__ws_attribute" => |runtime, a| int(device::attribute(runtime.config.architecture, a.int(0)) as i32),
+        "__ws_attribute" => {
+            |runtime, arguments| int(device::attribute(runtime.config.architecture, arguments.int(0)) as i32)
+        }
         "__ws_device_memory" => |runtime, _| Ok(runtime.config.architecture.card.memory_bytes),
         "__ws_memory_type" => |runtime, arguments| Ok(runtime.memory_type(arguments.get(0)) as u64),
         "__ws_is_symbol" => |runtime, arguments| Ok(runtime.symbol_at(arguments.get(0)).is_some().into()),

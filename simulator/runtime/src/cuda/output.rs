@@ -3,6 +3,7 @@
 use warpsim_ir::Location;
 use warpsim_machine::{Launch, Limit, Order, Thread};
 
+use super::streams::Point;
 use crate::call::Halt;
 use crate::{Channel, DeviceLine, Finding, Kind, Runtime, text};
 
@@ -47,9 +48,8 @@ impl Runtime<'_> {
         if output.bytes > self.config.settings.limits.output { Err(self.past(Limit::Output)) } else { Ok(()) }
     }
 
-    /// Prints the output of the kernels that the host has waited for.
-    pub(super) fn flush_device_output(&mut self) -> Result<(), Halt> {
-        let now = self.host_point();
+    /// Prints the output of the kernels that have finished by `now`.
+    pub(super) fn flush_device_output(&mut self, now: &Point) -> Result<(), Halt> {
         let ready: Vec<_> =
             self.cuda.output.buffered.extract_if(.., |batch| now.follows(&batch.order)).collect();
         for Buffered { launch, channel, lines, .. } in ready {

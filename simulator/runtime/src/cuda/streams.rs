@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use warpsim_machine::{Clock, Order};
 
 use super::capture::Frontier;
-use super::errors::{Call, Error, Failure, Status, require};
+use super::errors::{Call, Error, Failure, Status, invalid_argument, require};
 use super::work::{Engines, Work};
 use crate::call::{Arguments, Halt};
 use crate::{Activity, ActivityKind, Runtime, text};
@@ -15,6 +15,11 @@ const PER_THREAD_HANDLE: u64 = 2;
 const NON_BLOCKING: u32 = 1;
 /// The ticks that pass on the host when it reads a timer or polls.
 pub(super) const POLL_TICKS: u64 = 1000;
+pub(super) const HOST_STEPS_A_TICK: u64 = 4;
+/// However long a program sleeps, sums of ticks do not overflow.
+const MOST_IDLE_TICKS: u64 = 1 << 62;
+/// As `cudaDeviceGetStreamPriorityRange` gives it. Lower numbers come first.
+const GREATEST_PRIORITY: i32 = -5;
 
 /// A moment: everything that has finished by then, and its place on the timeline.
 #[derive(Clone, Debug, Default)]
@@ -61,6 +66,10 @@ pub(super) struct Streams {
     idle_ticks: u64,
     /// The machine's steps that were the device's.
     pub device_steps: u64,
+    /// Whether a stream is running a host function.
+    pub in_callback: bool,
+    /// Whether host code reads anything `volatile`, once that is known.
+    pub host_polls: Option<bool>,
 }
 
 impl Default for Streams {
@@ -72,6 +81,8 @@ impl Default for Streams {
             seen: Clock::default(),
             idle_ticks: 0,
             device_steps: 0,
+            in_callback: false,
+            host_polls: None,
         }
     }
 }
@@ -144,7 +155,7 @@ pub(super) fn call(name: &str) -> Option<Call> {
         },
         "__ws_queue_host_function" => |runtime, arguments| {
             let function = runtime.machine.function_at(arguments.get(1));
-            let function = function.ok_or_else(super::errors::invalid_argument)?;
+            let function = function.ok_or_else(invalid_argument)?;
             runtime
                 .submit(arguments.get(0), Work::HostFunction { function, data: arguments.get(2) })
                 .map(drop)
@@ -164,11 +175,13 @@ impl Runtime<'_> {
     /// The host's place on the timeline. A tick stands in for a nanosecond.
     pub(crate) fn now(&self) -> u64 {
         let streams = &self.cuda.streams;
-        (self.machine.work().saturating_sub(streams.device_steps) / 4).saturating_add(streams.idle_ticks)
+        (self.machine.work().saturating_sub(streams.device_steps) / HOST_STEPS_A_TICK)
+            .saturating_add(streams.idle_ticks)
     }
 
     pub(crate) fn spend(&mut self, ticks: u64) {
-        self.cuda.streams.idle_ticks = self.cuda.streams.idle_ticks.saturating_add(ticks).min(1 << 62);
+        self.cuda.streams.idle_ticks =
+            self.cuda.streams.idle_ticks.saturating_add(ticks).min(MOST_IDLE_TICKS);
     }
 
     pub(crate) fn read_timer(&mut self) -> u64 {
@@ -207,7 +220,7 @@ impl Runtime<'_> {
         self.give(arguments.get(0), 8, handle)?;
         // Each stream lengthens every vector clock, so an endless supply must meet the work limit.
         self.machine.charge((self.cuda.streams.all.len() as u64).pow(2))?;
-        self.open_stream(handle, flags, arguments.int(2).clamp(-5, 0));
+        self.open_stream(handle, flags, arguments.int(2).clamp(GREATEST_PRIORITY, 0));
         Ok(())
     }
 
@@ -257,7 +270,7 @@ impl Runtime<'_> {
 
     pub(super) fn synchronize(&mut self, point: &Point) -> Status {
         self.block_until(point);
-        self.flush_device_output()?;
+        self.flush_device_output(&self.host_point())?;
         self.sticky_status()
     }
 
@@ -265,7 +278,7 @@ impl Runtime<'_> {
         let mut end = Point::default();
         self.cuda.streams.all.iter().for_each(|stream| end.join(&stream.tail));
         self.block_until(&end);
-        self.flush_device_output()
+        self.flush_device_output(&self.host_point())
     }
 
     pub(super) fn synchronize_device(&mut self) -> Status {

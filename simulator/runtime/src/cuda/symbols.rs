@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpsim_ir::{Base, Global, GlobalId, Location, Op, Program, Side, Space};
 
-use super::errors::{Call, Error, Status};
+use super::errors::{Call, Error, Failure, Status};
 use crate::{Finding, Kind, Runtime, text};
 
 /// A call's arguments may run this many lines past its name.
@@ -53,20 +53,21 @@ impl<'a> Runtime<'a> {
         self.symbols().find(|(id, _)| self.machine.global_address(*id) == address)
     }
 
+    pub(super) fn forbid_stand_in(&mut self, address: u64) -> Status {
+        if self.report_stand_in(address) { Err(Failure::Explained(Error::InvalidValue)) } else { Ok(()) }
+    }
+
     /// On a card, a device variable's name in host code gives the address of a stand-in on the host.
     /// Here it gives the variable itself, so the mistake must be found from the source.
-    pub(super) fn forbid_stand_in(&mut self, address: u64) -> Status {
-        let Some(start) = self.machine.region(address).map(|region| region.start) else { return Ok(()) };
-        let Some((id, global)) = self.symbol_at(start) else { return Ok(()) };
+    pub(super) fn report_stand_in(&mut self, address: u64) -> bool {
+        let Some(start) = self.machine.region(address).map(|region| region.start) else { return false };
+        let Some((id, global)) = self.symbol_at(start) else { return false };
         let (location, symbols) = (self.machine.location(), &mut self.cuda.symbols);
-        if global.space == Space::Managed
-            || symbols.located.contains(&start)
-            || !*symbols
-                .named
-                .entry((location, id))
-                .or_insert_with(|| is_named_at(self.program, id, location))
-        {
-            return Ok(());
+        if global.space == Space::Managed || symbols.located.contains(&start) {
+            return false;
+        }
+        if !*symbols.named.entry((location, id)).or_insert_with(|| is_named_at(self.program, id, location)) {
+            return false;
         }
         let name = &global.name;
         let message = text!(
@@ -77,6 +78,6 @@ impl<'a> Runtime<'a> {
             "copy with `cudaMemcpyToSymbol` and `cudaMemcpyFromSymbol`, name the variable inside the kernel, or ask `cudaGetSymbolAddress`",
             "用 `cudaMemcpyToSymbol` 和 `cudaMemcpyFromSymbol` 复制，在核函数里直接使用这个变量，或者用 `cudaGetSymbolAddress` 取地址",
         )));
-        Err(super::errors::Failure::Explained(Error::InvalidValue))
+        true
     }
 }

@@ -4,14 +4,14 @@
 
 use std::rc::Rc;
 
-use warpsim_ir::FunctionId;
-use warpsim_machine::{Launch, Order, Space};
+use warpsim_ir::{FunctionId, Op, Side};
+use warpsim_machine::{Clock, Launch, Order, Space};
 
 use super::copy::{Copy, Fill};
 use super::errors::Status;
 use super::graphs::Graph;
-use super::streams::Point;
-use crate::{Activity, ActivityKind, Runtime};
+use super::streams::{HOST_STEPS_A_TICK, Point};
+use crate::{Activity, ActivityKind, Runtime, volume};
 
 const SUBMIT_TICKS: u64 = 3000;
 const START_TICKS: u64 = 2000;
@@ -69,7 +69,11 @@ impl Runtime<'_> {
         self.catch_up(stream)?;
         match work {
             Work::Free(0) => {}
-            Work::Free(address) => self.release(address, &[Space::Device])?,
+            Work::Free(address) => {
+                let order = self.next_order(stream);
+                self.machine.check_free(address, &order);
+                self.release(address, &[Space::Device])?;
+            }
             _ => self.perform(stream, &work)?,
         }
         Ok(Some(self.cuda.streams.all[stream].tail.clone()))
@@ -125,7 +129,7 @@ impl Runtime<'_> {
 
     fn perform_kernel(&mut self, launch: &Launch, order: &Order) -> Status<Cost> {
         let steps = self.run_kernel(launch, order)?;
-        let blocks = launch.grid.iter().map(|&n| u64::from(n)).product::<u64>();
+        let blocks = volume(launch.grid);
         let multiprocessors = u64::from(self.config.architecture.card.sm_count);
         Ok(Cost {
             kind: ActivityKind::Kernel,
@@ -138,16 +142,31 @@ impl Runtime<'_> {
 
     fn perform_host_function(&mut self, function: FunctionId, data: u64, stream: usize) -> Status<Cost> {
         let before = self.cuda.streams.all[stream].tail.clone();
-        self.observe(&before);
-        self.flush_device_output()?;
+        self.flush_device_output(&before)?;
+        if self.may_wait_for_callbacks() {
+            self.observe(&before);
+        }
         let steps_before = self.machine.work();
+        self.machine.follow(before.clock);
+        self.cuda.streams.in_callback = true;
         self.call(function, &[data])?;
+        self.cuda.streams.in_callback = false;
+        self.machine.follow(Clock::default());
         Ok(Cost {
             kind: ActivityKind::HostFunction,
             name: self.program.functions[function.index()].name.clone(),
             bytes: 0,
-            ticks: (self.machine.work() - steps_before) / 4,
+            ticks: (self.machine.work() - steps_before) / HOST_STEPS_A_TICK,
             exclusive: false,
+        })
+    }
+
+    /// A host that reads a `volatile` flag may learn from it that a callback, and all before it, has run.
+    fn may_wait_for_callbacks(&mut self) -> bool {
+        *self.cuda.streams.host_polls.get_or_insert_with(|| {
+            let host_code = self.program.functions.iter().filter(|function| function.side == Side::Host);
+            let mut instructions = host_code.flat_map(|function| &function.code);
+            instructions.any(|instruction| matches!(instruction.op, Op::Load { from, .. } if from.volatile))
         })
     }
 

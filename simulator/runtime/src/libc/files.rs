@@ -14,6 +14,9 @@ pub const STDIN: u64 = 1;
 pub const STDOUT: u64 = 2;
 const STDERR: u64 = 3;
 pub const EOF: i32 = -1;
+const SEEK_SET: i32 = 0;
+const SEEK_CUR: i32 = 1;
+const SEEK_END: i32 = 2;
 const MOST_OPEN: usize = 256;
 /// Files may take this many times the output limit.
 const FILE_ALLOWANCE: u64 = 64;
@@ -297,9 +300,9 @@ impl Runtime<'_> {
     fn fseek(&mut self, arguments: Arguments<'_>) -> Answer {
         let offset = arguments.get(1) as i64;
         let to = match arguments.int(2) {
-            0 if offset >= 0 => SeekFrom::Start(offset as u64),
-            1 => SeekFrom::Current(offset),
-            2 => SeekFrom::End(offset),
+            SEEK_SET if offset >= 0 => SeekFrom::Start(offset as u64),
+            SEEK_CUR => SeekFrom::Current(offset),
+            SEEK_END => SeekFrom::End(offset),
             _ => return self.set_errno(EINVAL).and(int(-1)),
         };
         let stream = self.stream_of(arguments.get(0))?;

@@ -20,6 +20,9 @@ pub trait Values {
         true
     }
 
+    /// Hears of a `%` that starts no conversion. It is printed as it stands, unless the format ends there.
+    fn unknown(&mut self, conversion: &[u8]);
+
     /// The next argument's bits. `conversion` is the text that asks for it.
     fn next(&mut self, class: Class, conversion: &[u8]) -> u64;
     /// At most `most` bytes of the string that `next` just gave the address of.
@@ -43,7 +46,10 @@ pub fn format(mut format: &[u8], values: &mut dyn Values) -> Vec<u8> {
         out.extend(&format[..percent]);
         let is_modifier = |byte: &u8| b"-+ #'0123456789.*hlLqjzt".contains(byte);
         let end = percent + 2 + format[percent + 1..].iter().take_while(|byte| is_modifier(byte)).count();
-        let Some(conversion) = format.get(percent..end) else { return out };
+        let Some(conversion) = format.get(percent..end) else {
+            values.unknown(&format[percent..]);
+            return out;
+        };
         if values.accepts(conversion) {
             convert(conversion, values, &mut out);
         } else {
@@ -128,7 +134,10 @@ fn convert(conversion: &[u8], values: &mut dyn Values, out: &mut Vec<u8>) {
             address => Spec { alternate: true, ..spec }.integer(b'x', address, 8, out),
         },
         [b'%'] => out.push(b'%'),
-        _ => out.extend(conversion),
+        _ => {
+            values.unknown(conversion);
+            out.extend(conversion);
+        }
     }
 }
 

@@ -3,10 +3,11 @@
 use warpsim_machine::{Actor, Space};
 
 use crate::Runtime;
-use crate::call::{Answer, Function, int};
+use crate::call::{Answer, Function, Halt, int};
 
 /// What the imagined host has. A larger request fails as it would there, and is no matter for a limit.
 pub(crate) const HOST_MEMORY: u64 = 1 << 38;
+const BYTES_A_STEP: u64 = 32;
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
@@ -39,9 +40,8 @@ pub fn function(name: &str) -> Option<Function> {
 
 impl Runtime<'_> {
     /// Counts bulk work against the limit, so that a loop of large copies cannot outlast it.
-    pub(crate) fn charge_bytes(&mut self, bytes: u64) -> Answer {
-        self.machine.charge(bytes / 32)?;
-        Ok(0)
+    pub(crate) fn charge_bytes(&mut self, bytes: u64) -> Result<(), Halt> {
+        Ok(self.machine.charge(bytes / BYTES_A_STEP)?)
     }
 
     fn malloc(&mut self, size: u64) -> Answer {
@@ -50,6 +50,7 @@ impl Runtime<'_> {
 
     fn free(&mut self, address: u64) -> Answer {
         if address != 0 {
+            self.forget_registration(address);
             self.machine.free(address, &[Space::Heap])?;
         }
         Ok(0)

@@ -1,7 +1,7 @@
 //! The C library, behaving as glibc does on 64-bit Linux.
 
 mod files;
-pub(crate) mod format;
+mod format;
 mod heap;
 mod number;
 mod print;
@@ -13,7 +13,7 @@ use warpsim_ir::FunctionId;
 
 pub(crate) use heap::HOST_MEMORY;
 
-use crate::call::{Function, int};
+use crate::call::Function;
 
 #[derive(Default)]
 pub(crate) struct State {
@@ -26,27 +26,13 @@ pub(crate) struct State {
 }
 
 pub(crate) fn function(name: &str) -> Option<Function> {
-    let random: Function = match name {
-        "rand" => |runtime, _| int(runtime.libc.random.next()),
-        "srand" => |runtime, arguments| {
-            runtime.libc.random = random::Additive::new(arguments.get(0) as u32);
-            Ok(0)
-        },
-        "rand_r" => |runtime, arguments| {
-            let (value, state) = random::reentrant(runtime.load(arguments.get(0), 4)? as u32);
-            runtime.store(arguments.get(0), 4, state.into())?;
-            int(value)
-        },
-        "__ws_rand48" => |runtime, _| Ok(runtime.libc.random48.next()),
-        "srand48" => |runtime, arguments| {
-            runtime.libc.random48 = random::Congruential48::new(arguments.get(0) as u32);
-            Ok(0)
-        },
-        _ => {
-            let tables =
-                [files::function, heap::function, print::function, process::function, scan::function];
-            return tables.iter().find_map(|table| table(name));
-        }
-    };
-    Some(random)
+    let tables = [
+        files::function,
+        heap::function,
+        print::function,
+        process::function,
+        random::function,
+        scan::function,
+    ];
+    tables.iter().find_map(|table| table(name))
 }

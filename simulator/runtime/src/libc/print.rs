@@ -6,7 +6,7 @@ use warpsim_machine::{BadAccess, Print, Thread, Value};
 use super::files::{EOF, STDOUT};
 use super::format::{Class, Values, format};
 use crate::call::{Answer, Arguments, Function, Halt, int};
-use crate::{Finding, Kind, Runtime, text};
+use crate::{Finding, Kind, Runtime, Severity, text};
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
@@ -14,10 +14,18 @@ pub fn function(name: &str) -> Option<Function> {
         "vprintf" => |runtime, arguments| runtime.print_file(STDOUT, arguments, true),
         "fprintf" => |runtime, arguments| runtime.print_file(arguments.get(0), arguments.skip(1), false),
         "vfprintf" => |runtime, arguments| runtime.print_file(arguments.get(0), arguments.skip(1), true),
-        "sprintf" => |runtime, a| runtime.print_string(a.get(0), u64::MAX, a.skip(1), false),
-        "vsprintf" => |runtime, a| runtime.print_string(a.get(0), u64::MAX, a.skip(1), true),
-        "snprintf" => |runtime, a| runtime.print_string(a.get(0), a.get(1), a.skip(2), false),
-        "vsnprintf" => |runtime, a| runtime.print_string(a.get(0), a.get(1), a.skip(2), true),
+        "sprintf" => {
+            |runtime, arguments| runtime.print_string(arguments.get(0), u64::MAX, arguments.skip(1), false)
+        }
+        "vsprintf" => {
+            |runtime, arguments| runtime.print_string(arguments.get(0), u64::MAX, arguments.skip(1), true)
+        }
+        "snprintf" => |runtime, arguments| {
+            runtime.print_string(arguments.get(0), arguments.get(1), arguments.skip(2), false)
+        },
+        "vsnprintf" => |runtime, arguments| {
+            runtime.print_string(arguments.get(0), arguments.get(1), arguments.skip(2), true)
+        },
         _ => return None,
     })
 }
@@ -47,13 +55,33 @@ impl Audit {
             (Class::Int, Some(Type::I64)) | (Class::Long, Some(Type::I32)) => self.thread.is_none(),
             _ => false,
         };
-        if self.finding.is_none() || !harmless && !self.is_serious() {
-            self.finding = Some(self.mismatch(class, given, conversion).warning_if(harmless));
+        self.keep(self.mismatch(class, given, conversion).warning_if(harmless));
+    }
+
+    /// Keeps the first error, or failing that the first warning.
+    fn keep(&mut self, finding: Finding) {
+        if self.finding.is_none() || finding.severity == Severity::Error && !self.is_serious() {
+            self.finding = Some(finding);
         }
     }
 
+    fn unknown(&mut self, conversion: &[u8]) {
+        let conversion = String::from_utf8_lossy(conversion);
+        let conversion = conversion.escape_debug();
+        let message = text!(
+            "`{conversion}` is not a conversion that this `printf` knows",
+            "`{conversion}` 不是这里的 `printf` 认识的格式",
+        );
+        let help = text!(
+            "write `%%` for a per cent sign, or a conversion such as `%d` or `%f` for a value",
+            "要打印百分号，写 `%%`；要打印值，用 `%d`、`%f` 这样的格式",
+        );
+        let finding = Finding::new(Kind::Printf, "printf_unknown_conversion", self.location, message);
+        self.keep(finding.help(help).warning_if(true));
+    }
+
     fn is_serious(&self) -> bool {
-        self.finding.as_ref().is_some_and(|finding| finding.severity == crate::Severity::Error)
+        self.finding.as_ref().is_some_and(|finding| finding.severity == Severity::Error)
     }
 
     fn mismatch(&self, class: Class, given: Option<Type>, conversion: &[u8]) -> Finding {
@@ -74,11 +102,16 @@ impl Audit {
             Class::Int => ("a 32-bit integer", "32 位整数"),
             Class::Long => ("a 64-bit integer", "64 位整数"),
             Class::Double => ("a floating-point number", "浮点数"),
+            Class::Pointer if conversion.ends_with('s') => ("a string", "字符串"),
             Class::Pointer => ("a pointer", "指针"),
         };
         let (given_en, given_zh, fix) = match given {
             Type::I32 => ("a 32-bit integer", "32 位整数", "`%d`, `%u`"),
-            Type::I64 => ("a 64-bit integer or a pointer", "64 位整数或指针", "`%lld`, `%llu`, `%p`"),
+            Type::I64 => (
+                "a 64-bit integer, a pointer, or an object such as a `__half`",
+                "64 位整数、指针或 `__half` 这样的对象",
+                "`%lld`, `%llu`, `%p`",
+            ),
             Type::F32 | Type::F64 => ("a floating-point number", "浮点数", "`%f`, `%g`"),
         };
         let message = text!(
@@ -121,6 +154,10 @@ struct HostValues<'r, 'a, 'v> {
 }
 
 impl Values for HostValues<'_, '_, '_> {
+    fn unknown(&mut self, conversion: &[u8]) {
+        self.audit.unknown(conversion);
+    }
+
     fn next(&mut self, class: Class, conversion: &[u8]) -> u64 {
         match &mut self.source {
             HostSource::Registers { integers, floats } => {
@@ -139,6 +176,11 @@ impl Values for HostValues<'_, '_, '_> {
     }
 
     fn string(&mut self, address: u64, most: usize) -> Vec<u8> {
+        // A value that is no pointer crashes the program, and the mismatch already says why.
+        if self.audit.is_serious() && self.runtime.machine.region(address).is_none() {
+            self.failed = true;
+            return Vec::new();
+        }
         let string = self.runtime.machine.read_string(address, most as u64).map(<[u8]>::to_vec);
         self.failed |= string.is_err();
         string.unwrap_or_default()
@@ -156,19 +198,23 @@ struct DeviceValues<'p> {
 impl Values for DeviceValues<'_> {
     fn accepts(&mut self, conversion: &[u8]) -> bool {
         let lacking = conversion.windows(2).any(|pair| pair == b".*" || pair == b"hh");
-        if lacking && !self.audit.is_serious() {
+        if lacking {
             let conversion = String::from_utf8_lossy(conversion);
             let message = text!(
                 "a card's `printf` does not understand `{conversion}`",
                 "显卡上的 `printf` 不认识 `{conversion}`"
             );
             let finding = Finding::new(Kind::Printf, "printf_not_on_device", self.print.location, message);
-            self.audit.finding = Some(finding.help(text!(
+            self.audit.keep(finding.help(text!(
                 "in a kernel, write the precision into the format, and print a byte with `%d`",
                 "在核函数里，把精度直接写进格式串，单个字节用 `%d` 打印",
             )));
         }
         !lacking
+    }
+
+    fn unknown(&mut self, conversion: &[u8]) {
+        self.audit.unknown(conversion);
     }
 
     fn next(&mut self, class: Class, conversion: &[u8]) -> u64 {
@@ -181,7 +227,19 @@ impl Values for DeviceValues<'_> {
 
     fn string(&mut self, address: u64, most: usize) -> Vec<u8> {
         let mut strings = self.print.arguments.iter().filter(|(value, _)| value.bits == address);
-        let string = strings.find_map(|(_, string)| string.as_deref()).unwrap_or_default();
+        let Some(string) = strings.find_map(|(_, string)| string.as_deref()) else {
+            let message = text!(
+                "`%s` is given a pointer to memory that a kernel cannot read",
+                "传给 `%s` 的指针指向核函数读不到的内存",
+            );
+            let finding =
+                Finding::new(Kind::WrongSpace, "printf_unreachable_string", self.print.location, message);
+            self.audit.keep(finding.help(text!(
+                "copy the text to memory from `cudaMalloc`, and pass the kernel that pointer",
+                "先把文本复制到 `cudaMalloc` 分配的内存里，再把那个指针传给核函数",
+            )));
+            return Vec::new();
+        };
         string[..most.min(string.len())].to_vec()
     }
 }

@@ -5,19 +5,24 @@ use warpsim_machine::Stop;
 use crate::call::{Answer, Arguments, Function, Halt, int};
 use crate::{Channel, Finding, Kind, Runtime, text};
 
+const EPERM: i32 = 1;
 pub const ENOENT: i32 = 2;
 pub const EIO: i32 = 5;
 pub const EBADF: i32 = 9;
+const ENOMEM: i32 = 12;
 pub const EACCES: i32 = 13;
 pub const EEXIST: i32 = 17;
 pub const EISDIR: i32 = 21;
 pub const EINVAL: i32 = 22;
 pub const EMFILE: i32 = 24;
+const EDOM: i32 = 33;
 pub const ERANGE: i32 = 34;
 
 /// 1 January 2026. The seed is added, so that it also varies `srand(time(0))`.
 const EPOCH_SECONDS: u64 = 1_767_225_600;
 const NANOSECONDS: u64 = 1_000_000_000;
+/// The ticks that pass when the date is read, so that a loop that waits for the next second ends soon.
+const DATE_TICKS: u64 = 1_000_000;
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
@@ -43,7 +48,7 @@ pub fn function(name: &str) -> Option<Function> {
             |runtime, _| Ok((runtime.epoch() * NANOSECONDS).wrapping_add(runtime.read_timer()))
         }
         "__ws_seconds" => |runtime, _| {
-            runtime.spend(1_000_000);
+            runtime.spend(DATE_TICKS);
             Ok(runtime.epoch() + runtime.now() / NANOSECONDS)
         },
         "__ws_sleep" => |runtime, arguments| {
@@ -57,17 +62,17 @@ pub fn function(name: &str) -> Option<Function> {
 fn describe(errno: i32) -> String {
     String::from(match errno {
         0 => "Success",
-        1 => "Operation not permitted",
+        EPERM => "Operation not permitted",
         ENOENT => "No such file or directory",
         EIO => "Input/output error",
         EBADF => "Bad file descriptor",
-        12 => "Cannot allocate memory",
+        ENOMEM => "Cannot allocate memory",
         EACCES => "Permission denied",
         EEXIST => "File exists",
         EISDIR => "Is a directory",
         EINVAL => "Invalid argument",
         EMFILE => "Too many open files",
-        33 => "Numerical argument out of domain",
+        EDOM => "Numerical argument out of domain",
         ERANGE => "Numerical result out of range",
         _ => return format!("Unknown error {errno}"),
     })

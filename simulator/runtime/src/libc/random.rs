@@ -1,7 +1,30 @@
 //! The generators behind `rand`, `rand_r` and `drand48`.
 
+use crate::call::{Function, int};
+
 const DEGREE: usize = 31;
 const LAG: usize = 3;
+
+pub fn function(name: &str) -> Option<Function> {
+    Some(match name {
+        "rand" => |runtime, _| int(runtime.libc.random.next()),
+        "srand" => |runtime, arguments| {
+            runtime.libc.random = Additive::new(arguments.get(0) as u32);
+            Ok(0)
+        },
+        "rand_r" => |runtime, arguments| {
+            let (value, state) = reentrant(runtime.load(arguments.get(0), 4)? as u32);
+            runtime.store(arguments.get(0), 4, state.into())?;
+            int(value)
+        },
+        "__ws_rand48" => |runtime, _| Ok(runtime.libc.random48.next()),
+        "srand48" => |runtime, arguments| {
+            runtime.libc.random48 = Congruential48::new(arguments.get(0) as u32);
+            Ok(0)
+        },
+        _ => return None,
+    })
+}
 
 /// Each word is the sum of those 3 and 31 places back.
 pub struct Additive {
@@ -16,7 +39,7 @@ impl Default for Additive {
 }
 
 impl Additive {
-    pub fn new(seed: u32) -> Self {
+    fn new(seed: u32) -> Self {
         let mut word = i64::from(seed.max(1) as i32);
         let words = std::array::from_fn(|_| {
             let current = word;
@@ -30,7 +53,7 @@ impl Additive {
         generator
     }
 
-    pub fn next(&mut self) -> i32 {
+    fn next(&mut self) -> i32 {
         let sum = self.words[self.oldest].wrapping_add(self.words[(self.oldest + DEGREE - LAG) % DEGREE]);
         self.words[self.oldest] = sum;
         self.oldest = (self.oldest + 1) % DEGREE;
@@ -42,18 +65,18 @@ impl Additive {
 pub struct Congruential48(u64);
 
 impl Congruential48 {
-    pub fn new(seed: u32) -> Self {
+    fn new(seed: u32) -> Self {
         Self(u64::from(seed) << 16 | 0x330e)
     }
 
-    pub fn next(&mut self) -> u64 {
+    fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_mul(0x5_deec_e66d).wrapping_add(11) & ((1 << 48) - 1);
         self.0
     }
 }
 
 /// The value of `rand_r`, and its next state.
-pub fn reentrant(mut state: u32) -> (i32, u32) {
+fn reentrant(mut state: u32) -> (i32, u32) {
     let value = [11, 10, 10].into_iter().fold(0, |value, bits| {
         state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
         value << bits | (state >> 16) & ((1 << bits) - 1)

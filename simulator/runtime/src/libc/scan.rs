@@ -201,7 +201,7 @@ impl Runtime<'_> {
         let space = text.iter().take_while(|&&byte| is_space(byte)).count();
         let parsed = parse(&mut |at| text.get(space + at).copied());
         let (bits, length, out_of_range) =
-            parsed.map_or((0, 0, false), |(a, length, b)| (a, space + length, b));
+            parsed.map_or((0, 0, false), |(bits, length, out_of_range)| (bits, space + length, out_of_range));
         if out_of_range {
             self.set_errno(ERANGE)?;
         }

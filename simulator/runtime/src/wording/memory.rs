@@ -1,7 +1,7 @@
 //! Mistakes in the use of memory.
 
 use warpsim_lexer::Text;
-use warpsim_machine::{Action, Space, Target};
+use warpsim_machine::{Action, Region, Space, Target};
 
 use super::{Words, element, is_block, space, verb, whole};
 use crate::text;
@@ -11,11 +11,17 @@ const NEAR_NULL: u64 = 1 << 28;
 
 impl Words {
     fn with_origin(self, target: &Target) -> Self {
-        let (Text { en, zh }, size) = (space(target.region.space), target.region.size);
-        self.also(
-            target.region.created,
-            text!("{size} bytes of {en}, from here", "{size} 字节的{zh}，来自这里"),
-        )
+        let Region { name, size, created, .. } = &target.region;
+        let Text { en, zh } = space(target.region.space);
+        // A local variable is known only by its function.
+        let role = match target.region.space {
+            Space::Stack | Space::Local if !name.is_empty() => text!(
+                "`{name}`, {size} bytes of {en}, is declared in this function",
+                "`{name}`（{size} 字节的{zh}）在这个函数里声明",
+            ),
+            _ => text!("{size} bytes of {en}, from here", "{size} 字节的{zh}，来自这里"),
+        };
+        self.also(*created, role)
     }
 }
 
@@ -26,10 +32,12 @@ fn access(action: Action, target: &Target) -> Text {
 }
 
 pub(super) fn out_of_bounds(action: Action, target: &Target, on_device: bool) -> Words {
-    let (Text { en, zh }, Text { en: whole_en, zh: whole_zh }) = (access(action, target), whole(target));
+    let Text { en, zh } = access(action, target);
+    let Text { en: whole_en, zh: whole_zh } =
+        if target.name.is_empty() { text!("the allocation", "这块内存") } else { whole(target) };
     let (Text { en: space_en, zh: space_zh }, size) = (space(target.region.space), target.region.size);
     let length = target.length();
-    let message = if is_block(target) || target.name.is_empty() || length == 0 {
+    let message = if is_block(target) || length == 0 {
         text!(
             "{en}, but {whole_en} is {size} bytes of {space_en}",
             "{zh}，但{whole_zh}只有 {size} 字节（{space_zh}）",

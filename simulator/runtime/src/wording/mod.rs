@@ -4,7 +4,7 @@ mod memory;
 mod ordering;
 mod stops;
 
-use warpsim_ir::Program;
+use warpsim_ir::{Location, Program};
 use warpsim_lexer::Text;
 use warpsim_machine::{Action, Problem, Space, Target};
 
@@ -17,7 +17,7 @@ struct Words {
     code: &'static str,
     message: Text,
     help: Text,
-    related: Vec<(warpsim_ir::Location, Text)>,
+    related: Vec<(Location, Text)>,
 }
 
 impl Words {
@@ -25,15 +25,43 @@ impl Words {
         Self { code, message, help, related: Vec::new() }
     }
 
-    fn also(mut self, location: warpsim_ir::Location, role: Text) -> Self {
+    fn also(mut self, location: Location, role: Text) -> Self {
         self.related.push((location, role));
         self
     }
 }
 
 pub(crate) fn finding(program: &Program, found: &warpsim_machine::Finding) -> Finding {
+    let words = words(program, found);
+    let finding = Finding::new(kind(&found.problem), words.code, found.location, words.message);
+    let finding = finding.help(words.help).by(found.thread).warning_if(!found.is_error());
+    let related = words.related.into_iter().filter(|(at, _)| !program.files[at.file as usize].bundled);
+    related.fold(finding, |finding, (location, role)| finding.also(location, role))
+}
+
+fn kind(problem: &Problem) -> Kind {
+    match problem {
+        Problem::OutOfBounds { .. } | Problem::WildPointer { .. } => Kind::OutOfBounds,
+        Problem::Misaligned { .. } => Kind::Misaligned,
+        Problem::UseAfterFree { .. } => Kind::UseAfterFree,
+        Problem::WrongSpace { .. } | Problem::ReadOnly { .. } | Problem::BadCall { .. } => Kind::WrongSpace,
+        Problem::FreeInside { .. } => Kind::Api,
+        Problem::Uninitialized { .. } => Kind::Uninitialized,
+        Problem::Race { .. } | Problem::AsyncCopyPending { .. } => Kind::Race,
+        Problem::DivergentBarrier { .. }
+        | Problem::ExitBeforeBarrier { .. }
+        | Problem::MaskOmitsCaller { .. }
+        | Problem::MaskNamesAbsentLanes { .. }
+        | Problem::ShuffleSource { .. }
+        | Problem::ShuffleWidth { .. }
+        | Problem::Deadlock { .. } => Kind::Sync,
+        Problem::DivisionByZero => Kind::Arithmetic,
+    }
+}
+
+fn words(program: &Program, found: &warpsim_machine::Finding) -> Words {
     let on_device = found.thread.is_some();
-    let words = match &found.problem {
+    match &found.problem {
         Problem::OutOfBounds { action, target } => memory::out_of_bounds(*action, target, on_device),
         Problem::WildPointer { action, name, address } => memory::wild(*action, name, *address),
         Problem::Misaligned { action, target, alignment } => memory::misaligned(*action, target, *alignment),
@@ -75,32 +103,11 @@ pub(crate) fn finding(program: &Program, found: &warpsim_machine::Finding) -> Fi
                 "先检查除数：主机会在这里崩溃，显卡则会带着无意义的值继续运行",
             ),
         ),
-    };
-    let kind = Kind::named(found.problem.kind()).expect("the machine's kinds are among the report's");
-    let finding = Finding::new(kind, words.code, found.location, words.message);
-    let finding = finding.help(words.help).by(found.thread).warning_if(!found.is_error());
-    let related = words.related.into_iter().filter(|(at, _)| !program.files[at.file as usize].bundled);
-    related.fold(finding, |finding, (location, role)| finding.also(location, role))
+    }
 }
 
 pub(crate) fn triple([x, y, z]: [u32; 3]) -> String {
     format!("({x}, {y}, {z})")
-}
-
-/// Sets Chinese apart from code, Latin letters and digits with a space, wherever parts were joined.
-pub(crate) fn spaced(Text { en, zh }: Text) -> Text {
-    let is_han = |character: char| ('\u{4e00}'..='\u{9fff}').contains(&character);
-    let mut out = String::new();
-    let mut in_code = false;
-    for character in zh.chars() {
-        let meet = |han, other: char| is_han(han) && other.is_ascii_graphic();
-        if !in_code && out.chars().last().is_some_and(|last| meet(last, character) || meet(character, last)) {
-            out.push(' ');
-        }
-        in_code ^= character == '`';
-        out.push(character);
-    }
-    Text { en, zh: out }
 }
 
 fn verb(action: Action) -> Text {
@@ -133,7 +140,7 @@ fn is_block(target: &Target) -> bool {
 /// The whole variable or allocation.
 fn whole(target: &Target) -> Text {
     match &target.name[..] {
-        "" => text!("the memory", "这块内存"),
+        "" => text!("an allocation", "一块内存"),
         name => text!("`{name}`", "`{name}`"),
     }
 }
@@ -144,10 +151,10 @@ fn element(target: &Target) -> Text {
     if is_block(target) {
         let (Text { en, zh }, last) = (whole(target), i128::from(offset) + i128::from(target.bytes) - 1);
         text!("the range of bytes {offset} to {last} of {en}", "{zh}的第 {offset} 到 {last} 字节")
-    } else if name.is_empty() {
-        text!("the value at byte {offset}", "第 {offset} 字节处的值")
     } else if index == 0 && target.length() == 1 {
         whole(target)
+    } else if name.is_empty() {
+        text!("element {index} of an allocation", "一块内存里下标为 {index} 的元素")
     } else {
         text!("`{name}[{index}]`", "`{name}[{index}]`")
     }

@@ -2,17 +2,17 @@
 
 use warpsim_ir::{Location, Program};
 use warpsim_lexer::Text;
-use warpsim_machine::{Action, Agent, Party, RaceScope, Target};
+use warpsim_machine::{Action, Agent, Party, RaceScope, Space, Target};
 
-use super::{Words, element, space, triple, verb};
+use super::{Words, element, is_block, space, triple, verb};
 use crate::text;
 
-fn agent(program: &Program, agent: Agent) -> Text {
+fn agent(program: &Program, party: &Party) -> Text {
     let stream = |stream| match stream {
         0 => text!("the default stream", "默认流"),
         _ => text!("stream {stream}", "流 {stream}"),
     };
-    match agent {
+    match party.agent {
         Agent::Host => text!("the host", "主机"),
         Agent::Thread(thread) => {
             let (block, thread) = (triple(thread.block), triple(thread.thread));
@@ -24,15 +24,26 @@ fn agent(program: &Program, agent: Agent) -> Text {
         }
         Agent::Copy { stream: index } => {
             let Text { en, zh } = stream(index);
-            text!("a copy or memset in {en}", "{zh}里的复制或填充")
+            match party.action {
+                Action::Free => text!("`cudaFreeAsync` in {en}", "{zh}里的 `cudaFreeAsync`"),
+                _ => text!("a copy or memset in {en}", "{zh}里的复制或填充"),
+            }
         }
     }
 }
 
+/// "`tile[3]` (of 64 elements)".
+fn element_with_size(target: &Target) -> Text {
+    let (Text { en, zh }, length) = (element(target), target.length());
+    if is_block(target) || length <= 1 {
+        return Text { en, zh };
+    }
+    text!("{en} (of {length} elements)", "{zh}（共 {length} 个元素）")
+}
+
 /// "written by the host".
 fn deed(program: &Program, party: &Party) -> Text {
-    let (Text { en, zh }, Text { en: verb_en, zh: verb_zh }) =
-        (agent(program, party.agent), verb(party.action));
+    let (Text { en, zh }, Text { en: verb_en, zh: verb_zh }) = (agent(program, party), verb(party.action));
     text!("{verb_en} by {en}", "被{zh}{verb_zh}")
 }
 
@@ -45,7 +56,7 @@ pub(super) fn race(
 ) -> Words {
     let [first, second] = parties.map(|party| deed(program, party));
     let (Text { en, zh }, Text { en: space_en, zh: space_zh }) =
-        (element(target), space(target.region.space));
+        (element_with_size(target), space(target.region.space));
     let (Text { en: first_en, zh: first_zh }, Text { en: second_en, zh: second_zh }) = (&first, &second);
     let message = text!(
         "{en} in {space_en} is {second_en} and {first_en}, with nothing to order the two",
@@ -59,24 +70,29 @@ pub(super) fn race(
             "写入的都是同一个值，在现在的显卡上能用；更稳妥的做法是只让一个线程写，或者用原子操作",
         )
     } else {
-        cure(scope, both_write || line(parties[0]) == line(parties[1]))
+        cure(scope, target.region.space, both_write || line(parties[0]) == line(parties[1]))
     };
     let other = text!("{first_en} here", "在这里{first_zh}");
     Words::new("race", message, help).also(parties[0].location, other)
 }
 
-fn cure(scope: RaceScope, may_be_update: bool) -> Text {
+fn cure(scope: RaceScope, space: Space, may_be_update: bool) -> Text {
     let Text { en, zh } = match scope {
+        // The first pair to be caught is in one block, but other blocks can usually reach this memory too.
+        RaceScope::Warp | RaceScope::Block if space != Space::Shared => text!(
+            "write to a separate array; or, if no other block touches these elements, put `__syncthreads()` between the two accesses",
+            "把结果写到另一个数组；如果别的线程块不会访问这些元素，也可以在两次访问之间加上 `__syncthreads()`",
+        ),
         RaceScope::Warp => text!(
-            "a warp's lanes do not move in step, even on `volatile` data: put `__syncwarp()` or `__syncthreads()` between the two accesses",
-            "一个 warp 的各个 lane 并不保证同步前进，加了 `volatile` 也一样：在两次访问之间加上 `__syncwarp()` 或 `__syncthreads()`",
+            "put `__syncwarp()` or `__syncthreads()` between the two accesses: a warp's lanes do not move in step, even on `volatile` data",
+            "在两次访问之间加上 `__syncwarp()` 或 `__syncthreads()`：一个 warp 的各个 lane 并不保证同步前进，加了 `volatile` 也一样",
         ),
         RaceScope::Block => {
             text!("put `__syncthreads()` between the two accesses", "在两次访问之间加上 `__syncthreads()`")
         }
         RaceScope::Grid => text!(
-            "blocks run in any order and `__syncthreads()` does not reach across them: write to a separate array, or split the work into two launches",
-            "线程块的执行顺序不定，`__syncthreads()` 也管不到别的线程块：把结果写到另一个数组，或者拆成两次启动",
+            "write to a separate array, or split the work into two launches: blocks run in any order, and `__syncthreads()` does not reach across them",
+            "把结果写到另一个数组，或者拆成两次启动：线程块的执行顺序不定，`__syncthreads()` 也管不到别的线程块",
         ),
         RaceScope::Streams => {
             return text!(

@@ -101,8 +101,6 @@ __host__ __device__ inline cudaError_t cudaPeekAtLastError() {
     else return __ws_last_error(false);
 }
 
-// A wrapper only passes an error on. Once inlined, a test of it would count as the program reading it.
-
 // The result of a call with no effect in a simulation: a sticky error if there is one, otherwise
 // cudaErrorInvalidValue unless `valid`.
 cudaError_t __ws_status(const char *call, bool valid = true);
