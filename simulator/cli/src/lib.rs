@@ -14,12 +14,14 @@
 //! run many times, and a [`Session`] launches kernels by name with no host code.
 
 mod capture;
+mod counts;
 mod headers;
 mod options;
 mod profile;
 mod program;
 mod render;
 mod report;
+mod reporter;
 mod session;
 mod sources;
 mod verdict;
@@ -33,7 +35,7 @@ pub use verdict::{Complaint, ComplaintKind};
 pub use warpsim_frontend::STACK_BYTES;
 pub use warpsim_machine::{Counters, Sample, Trace, TraceArray, TraceRequest, TraceStep, TraceVariable};
 pub use warpsim_runtime::{
-    ActivityKind, Channel, DeviceLine, File, Host, Kind, OpenMode, Progress, Severity,
+    ActivityKind, Channel, DeviceLine, File, Host, Kind, OpenMode, Progress, Severity, volume,
 };
 
 /// Compiles and runs a program, passing its output to `host` as it appears.

@@ -1,11 +1,14 @@
 //! Shows each kernel's source with its counts, and its verdict.
 
 use anstyle::{AnsiColor, Style};
+use warpsim_lexer::Text;
 use warpsim_runtime::text;
 
-use crate::verdict::{figure, ratio};
+use crate::counts::{Traffic, figure, global_bytes, ratio};
 use crate::{Complaint, Counters, Language, Report, Verdict};
 
+/// An average of active lanes is shown only below this.
+const NEARLY_ALL_LANES: u64 = 31;
 const BOLD: Style = Style::new().bold();
 const COUNTS: Style = AnsiColor::Cyan.on_default();
 const COMPLAINT: Style = AnsiColor::Yellow.on_default().bold();
@@ -75,8 +78,7 @@ impl Page {
             "{kernel}：启动 {launches} 次，网格 ({gx}, {gy}, {gz})，线程块 ({bx}, {by}, {bz})",
         );
         self.line(BOLD, &self.language.pick(title));
-        let (bytes, intensity) =
-            (counters.global_load_bytes + counters.global_store_bytes, figure(verdict.arithmetic_intensity));
+        let (bytes, intensity) = (global_bytes(counters), figure(verdict.arithmetic_intensity));
         let traffic = text!(
             "{bytes} bytes of global memory, at {intensity} FLOPs a byte",
             "全局内存读写 {bytes} 字节，算术强度为每字节 {intensity} FLOP",
@@ -102,56 +104,37 @@ impl Page {
 }
 
 /// A phrase for each thing that happened.
-fn counts(c: &Counters, language: Language) -> Vec<String> {
-    let mut counts = Vec::new();
-    let accesses = [
-        (
-            ["global loads", "全局读取"],
-            "sector",
-            c.global_load_requests,
-            c.global_load_sectors,
-            c.global_load_ideal_sectors,
-        ),
-        (
-            ["global stores", "全局写入"],
-            "sector",
-            c.global_store_requests,
-            c.global_store_sectors,
-            c.global_store_ideal_sectors,
-        ),
-        (
-            ["shared loads", "共享读取"],
-            "wavefront",
-            c.shared_load_requests,
-            c.shared_load_wavefronts,
-            c.shared_load_ideal_wavefronts,
-        ),
-        (
-            ["shared stores", "共享写入"],
-            "wavefront",
-            c.shared_store_requests,
-            c.shared_store_wavefronts,
-            c.shared_store_ideal_wavefronts,
-        ),
+fn counts(counters: &Counters, language: Language) -> Vec<String> {
+    accesses(counters).chain(other_work(counters)).map(|phrase| language.pick(phrase)).collect()
+}
+
+fn accesses(counters: &Counters) -> impl Iterator<Item = Text> {
+    let kinds = [
+        (text!("global loads", "全局读取"), "sector", Traffic::global_loads(counters)),
+        (text!("global stores", "全局写入"), "sector", Traffic::global_stores(counters)),
+        (text!("shared loads", "共享读取"), "wavefront", Traffic::shared_loads(counters)),
+        (text!("shared stores", "共享写入"), "wavefront", Traffic::shared_stores(counters)),
     ];
-    for ([en, zh], unit, requests, cost, ideal) in accesses.into_iter().filter(|access| access.2 > 0) {
-        if ideal < requests {
-            counts.push(text!(
-                "{en}: requests {requests}, some with no active lane; {unit}s {cost} (ideal {ideal})",
-                "{zh}：{requests} 次请求（有些没有活跃的 lane），{cost} 个 {unit}（理想值 {ideal}）"
-            ));
-            continue;
+    kinds.into_iter().filter(|(.., traffic)| traffic.requests > 0).map(|(Text { en, zh }, unit, traffic)| {
+        let (Traffic { requests, idle, cost, .. }, [each, ideal]) = (traffic, traffic.each().map(figure));
+        if idle == 0 {
+            return text!(
+                "{en}: requests {requests}, {unit}s {cost} ({each} a request; ideal {ideal})",
+                "{zh}：{requests} 次请求，{cost} 个 {unit}（每次 {each} 个，理想值 {ideal}）",
+            );
         }
-        let (each, ideal) = (figure(ratio(cost, requests)), figure(ratio(ideal, requests)));
-        counts.push(text!(
-            "{en}: requests {requests}, {unit}s {cost} ({each} a request; ideal {ideal})",
-            "{zh}：{requests} 次请求，{cost} 个 {unit}（每次 {each} 个，理想值 {ideal}）",
-        ));
-    }
-    let (atomics, conflicts) =
-        (c.global_atomics + c.shared_atomics, c.global_atomic_conflicts + c.shared_atomic_conflicts);
-    let Counters { branches, divergent_branches, barriers, warp_operations, flops, .. } = c;
-    let lanes = figure(ratio(c.active_lanes, c.instructions));
+        text!(
+            "{en}: requests {requests}, of which {idle} have no active lane; {unit}s {cost} ({each} for each of the rest; ideal {ideal})",
+            "{zh}：{requests} 次请求，其中 {idle} 次没有活跃的 lane；{cost} 个 {unit}（其余每次 {each} 个，理想值 {ideal}）",
+        )
+    })
+}
+
+fn other_work(counters: &Counters) -> impl Iterator<Item = Text> {
+    let Counters { branches, divergent_branches, barriers, warp_operations, flops, .. } = counters;
+    let atomics = counters.global_atomics + counters.shared_atomics;
+    let conflicts = counters.global_atomic_conflicts + counters.shared_atomic_conflicts;
+    let lanes = figure(ratio(counters.active_lanes, counters.instructions));
     let others = [
         (
             atomics > 0,
@@ -168,7 +151,7 @@ fn counts(c: &Counters, language: Language) -> Vec<String> {
             ),
         ),
         (
-            c.active_lanes < 31 * c.instructions,
+            counters.active_lanes < NEARLY_ALL_LANES * counters.instructions,
             text!("active lanes: {lanes} of 32", "活跃 lane：平均 {lanes} 个，共 32 个"),
         ),
         (
@@ -181,6 +164,5 @@ fn counts(c: &Counters, language: Language) -> Vec<String> {
         ),
         (*flops > 0, text!("FLOPs: {flops}", "浮点运算：{flops} FLOP")),
     ];
-    counts.extend(others.into_iter().filter_map(|(happened, count)| happened.then_some(count)));
-    counts.into_iter().map(|count| language.pick(count)).collect()
+    others.into_iter().filter_map(|(happened, phrase)| happened.then_some(phrase))
 }

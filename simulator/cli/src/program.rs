@@ -1,24 +1,17 @@
-//! Compiles a program, runs it, and turns what came of it into a report.
+//! Compiles a program, and runs it.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use warpsim_ir::{FunctionId, Location};
 use warpsim_lexer::{Diagnostic, DiagnosticKind, SourceMap};
-use warpsim_machine::{LineCounters, Settings};
+use warpsim_machine::Settings;
 use warpsim_model::{ARCHITECTURES, Architecture};
-use warpsim_runtime::{Config, Ending, KernelRecord, LaunchRecord, Outcome, Runtime, text};
+use warpsim_runtime::{Config, Outcome, Runtime, text};
 
 use crate::headers::Finder;
+use crate::reporter::Reporter;
 use crate::sources::Sources;
-use crate::{
-    Activity, Captured, Finding, Host, Kind, Language, Launch, Line, Options, Report, Severity, Status,
-    Verdict, capture, verdict,
-};
-
-/// Lines that did not run are listed between those that did, if there are at most this many together.
-const WIDEST_GAP: u32 = 6;
+use crate::{Captured, Finding, Host, Kind, Language, Options, Report, Severity, Status, capture};
 
 /// A compiled program. Its language, architecture, defines and headers are fixed; the other options
 /// may differ from run to run.
@@ -114,115 +107,10 @@ impl Program {
     }
 
     pub(crate) fn report(&self, outcome: Outcome, options: &Options) -> Report {
-        let (language, record) = (options.language, outcome.record);
-        let status = match outcome.ending {
-            Ending::Finished => Status::Finished,
-            Ending::Fault => Status::Fault,
-            Ending::Unsupported => Status::Unsupported,
-            Ending::Limit => Status::Limit,
-        };
-        let found = outcome.findings.into_iter().map(|finding| self.finding(finding, language));
-        let counted = record.kernels.iter().filter(|_| options.checks);
-        Report {
-            exit_code: outcome.exit_code.unwrap_or(status.exit_code()),
-            findings: self.warnings.iter().cloned().chain(found).collect(),
-            launches: record.launches.iter().map(|launch| self.launch(launch, language)).collect(),
-            launches_omitted: record.launch_count - record.launches.len(),
-            verdicts: counted.map(|kernel| self.verdict(kernel, language)).collect(),
-            timeline: record.timeline.into_iter().map(|activity| self.activity(activity)).collect(),
-            device_output: record.device_output,
-            trace: record.trace,
-            notes: outcome.notes.into_iter().map(|note| language.pick(note)).collect(),
-            ..Report::new(status, options)
-        }
-    }
-
-    fn function_name(&self, function: FunctionId) -> String {
-        self.code.functions[function.index()].name.clone()
-    }
-
-    fn finding(&self, found: warpsim_runtime::Finding, language: Language) -> Finding {
-        let place = self.sources.at(found.location, language.pick(found.message));
-        let related = found.related.into_iter().map(|(at, role)| self.sources.at(at, language.pick(role)));
-        Finding {
-            help: found.help.map(|help| language.pick(help)),
-            kernel: found.thread.map(|thread| self.function_name(thread.kernel)),
-            block: found.thread.map(|thread| thread.block),
-            thread: found.thread.map(|thread| thread.thread),
-            related: related.collect(),
-            ..Finding::new(found.kind, found.severity, found.code, place)
-        }
-    }
-
-    fn line(&self, (file, line): (u32, u32), counted: Option<&LineCounters>) -> Line {
-        let place = self.sources.at(Location { file, line, column: 0 }, String::new());
-        let (counters, samples) =
-            counted.map(|line| (line.counters, line.samples.clone())).unwrap_or_default();
-        Line { file: place.file, line: place.line, source: place.source, counters, samples }
-    }
-
-    fn complaints(
-        &self,
-        launch: &LaunchRecord,
-        launches: usize,
-        language: Language,
-    ) -> Vec<crate::Complaint> {
-        let head = self.code.functions[launch.kernel.index()].location;
-        let subject = verdict::Subject { launch, launches, head, architecture: self.architecture };
-        verdict::judge(&subject, &self.sources, language)
-    }
-
-    fn launch(&self, launch: &LaunchRecord, language: Language) -> Launch {
-        Launch {
-            kernel: self.function_name(launch.kernel),
-            line: launch.location.line,
-            grid: launch.grid,
-            block: launch.block,
-            shared_bytes: launch.shared_bytes,
-            stream: launch.stream,
-            counters: launch.counters,
-            arithmetic_intensity: verdict::intensity(&launch.counters),
-            lines: launch.lines.iter().map(|line| self.line((line.file, line.line), Some(line))).collect(),
-            complaints: self.complaints(launch, 1, language),
-        }
-    }
-
-    fn verdict(&self, kernel: &KernelRecord, language: Language) -> Verdict {
-        let total = &kernel.total;
-        Verdict {
-            kernel: self.function_name(total.kernel),
-            launches: kernel.launches,
-            grid: total.grid,
-            block: total.block,
-            counters: total.counters,
-            arithmetic_intensity: verdict::intensity(&total.counters),
-            lines: self.listing(total),
-            complaints: self.complaints(total, kernel.launches, language),
-        }
-    }
-
-    /// The lines that ran, with the kernel's head and the short gaps between them.
-    fn listing(&self, launch: &LaunchRecord) -> Vec<Line> {
-        let head = self.code.functions[launch.kernel.index()].location;
-        let mut lines = BTreeMap::from([((head.file, head.line), None)]);
-        lines.extend(launch.lines.iter().map(|line| ((line.file, line.line), Some(line))));
-        let ran: Vec<_> = lines.keys().copied().collect();
-        for (&(file, from), &next) in ran.iter().zip(&ran[1..]) {
-            if next.0 == file && next.1 - from <= WIDEST_GAP && next != (head.file, head.line) {
-                lines.extend((from + 1..next.1).map(|line| ((file, line), None)));
-            }
-        }
-        lines
-            .into_iter()
-            .map(|(place, counted)| self.line(place, counted))
-            .filter(|line| line.line != 0)
-            .collect()
-    }
-
-    fn activity(&self, activity: warpsim_runtime::Activity) -> Activity {
-        let warpsim_runtime::Activity { kind, name, stream, location, bytes, start, end } = activity;
-        let place = self.sources.at(location, String::new());
-        Activity { kind, name, stream, file: place.file, line: place.line, bytes, start, end }
+        let Self { code, sources, architecture, .. } = self;
+        let mut report = Reporter { code, sources, architecture, options }.report(outcome);
+        report.findings.splice(..0, self.warnings.iter().cloned());
+        report
     }
 }
 

@@ -16,7 +16,10 @@ impl Report {
         let shown = self.findings.iter().take(MOST_SHOWN);
         let mut out: String = shown.map(|finding| finding.render(self.language, colour) + "\n\n").collect();
         let hidden = self.findings.len().saturating_sub(MOST_SHOWN);
-        let more = text!("{hidden} more findings are in the report.", "报告里还有 {hidden} 条诊断。");
+        let more = text!(
+            "Findings not shown: {hidden}. `--report` writes them all.",
+            "还有 {hidden} 条诊断没有显示；`--report` 会把它们全部写出。"
+        );
         for note in (hidden > 0).then(|| self.language.pick(more)).iter().chain(&self.notes) {
             let title = Level::NOTE.with_name(self.language.choose("note", "说明")).primary_title(note);
             out += &(renderer(colour).render(&[Group::with_title(title)]) + "\n");

@@ -7,6 +7,8 @@ use crate::{
     ActivityKind, Complaint, Counters, DeviceLine, Kind, Language, Options, Sample, Severity, Trace,
 };
 
+const VERSION: u32 = 1;
+
 named! {
     Status {
         Finished = "finished",
@@ -58,7 +60,7 @@ impl Report {
     /// A report with nothing in it yet.
     pub fn new(status: Status, options: &Options) -> Self {
         Self {
-            version: 1,
+            version: VERSION,
             status,
             exit_code: status.exit_code(),
             language: options.language,
@@ -144,22 +146,46 @@ pub struct Related {
     pub message: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Launch {
-    pub kernel: String,
-    pub line: u32,
-    pub grid: [u32; 3],
-    pub block: [u32; 3],
-    /// Static and dynamic, for each block.
-    pub shared_bytes: u64,
-    /// 0 is the default stream.
-    pub stream: usize,
-    pub counters: Counters,
-    /// FLOPs for each byte that the threads load from or store to global memory.
-    pub arithmetic_intensity: f64,
-    /// These two are empty after the first hundred launches.
-    pub lines: Vec<Line>,
-    pub complaints: Vec<Complaint>,
+/// Declares an account of a kernel's work: its own fields, and then those that every account ends with.
+macro_rules! account {
+    ($(#[$doc:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct $name {
+            $($fields)*
+            pub counters: Counters,
+            /// FLOPs for each byte that the threads load from or store to global memory.
+            pub arithmetic_intensity: f64,
+            pub lines: Vec<Line>,
+            /// Worst first.
+            pub complaints: Vec<Complaint>,
+        }
+    };
+}
+
+account! {
+    /// One launch, with the lines that ran. After the first hundred it has no lines and no complaints.
+    pub struct Launch {
+        pub kernel: String,
+        pub line: u32,
+        pub grid: [u32; 3],
+        pub block: [u32; 3],
+        /// Static and dynamic, for each block.
+        pub shared_bytes: u64,
+        /// 0 is the default stream.
+        pub stream: usize,
+    }
+}
+
+account! {
+    /// One kernel over all its launches, with every line from its head to its last that ran, and those it calls.
+    pub struct Verdict {
+        pub kernel: String,
+        pub launches: usize,
+        /// The shape of the launch that did most.
+        pub grid: [u32; 3],
+        pub block: [u32; 3],
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -169,22 +195,6 @@ pub struct Line {
     pub source: String,
     pub counters: Counters,
     pub samples: Vec<Sample>,
-}
-
-/// One kernel's counts over all its launches, and what holds it back.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Verdict {
-    pub kernel: String,
-    pub launches: usize,
-    /// The shape of the launch that did most.
-    pub grid: [u32; 3],
-    pub block: [u32; 3],
-    pub counters: Counters,
-    pub arithmetic_intensity: f64,
-    /// Every line from the kernel's head to its last that ran, and those that it calls.
-    pub lines: Vec<Line>,
-    /// Worst first.
-    pub complaints: Vec<Complaint>,
 }
 
 /// A bar on the timeline. Its ticks show order and overlap, and are not times.

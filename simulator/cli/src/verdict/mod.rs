@@ -11,8 +11,8 @@ use warpsim_ir::Location;
 use warpsim_model::Architecture;
 use warpsim_runtime::{LaunchRecord, named};
 
+use crate::Language;
 use crate::sources::Sources;
-use crate::{Counters, Language};
 
 named! {
     ComplaintKind {
@@ -83,23 +83,4 @@ pub(crate) fn judge(subject: &Subject<'_>, sources: &Sources, language: Language
         }
     };
     rules::ranked(subject).into_iter().map(complaint).collect()
-}
-
-pub(crate) fn intensity(counters: &Counters) -> f64 {
-    ratio(counters.flops, counters.global_load_bytes + counters.global_store_bytes)
-}
-
-/// Zero when there is nothing to divide by.
-pub(crate) fn ratio(part: u64, whole: u64) -> f64 {
-    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
-}
-
-/// A number with only the digits that a reader wants: 32, 4.5, 0.08.
-pub(crate) fn figure(value: f64) -> String {
-    let scale = match value {
-        ..1.0 => 100.0,
-        ..100.0 => 10.0,
-        _ => 1.0,
-    };
-    ((value * scale).round() / scale).to_string()
 }

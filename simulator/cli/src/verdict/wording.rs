@@ -3,8 +3,9 @@
 use warpsim_lexer::Text;
 use warpsim_runtime::text;
 
+use super::ComplaintKind as Kind;
 use super::rules::{Cause, Found};
-use super::{ComplaintKind as Kind, figure};
+use crate::counts::figure;
 
 /// The title, the lesson's number and the rest of its page's name.
 pub fn topic(kind: Kind) -> (Text, u32, &'static str) {
@@ -66,6 +67,17 @@ pub fn describe(found: &Found) -> (Kind, Text, Text) {
                 "重新安排工作，让同一个 warp 里的线程走同一条路径。",
             ),
         ),
+        Cause::IdleLanes => (
+            Kind::Divergence,
+            text!(
+                "this line runs with {actual} lane{plural} of a warp active on average; {ideal} could be",
+                "这一行运行时，每个 warp 平均只有 {actual} 个 lane 活跃；本可以有 {ideal} 个",
+            ),
+            text!(
+                "A few threads loop here while the rest of their warp waits. Share this work among the threads, or give a warp's threads equal amounts.",
+                "少数线程在这里循环，同一个 warp 里的其余线程只能等待。把这份工作分给各个线程，或者让一个 warp 里各线程的工作量相同。",
+            ),
+        ),
         Cause::GlobalAtomics => (
             Kind::ContendedAtomics,
             text!(
@@ -91,8 +103,8 @@ pub fn describe(found: &Found) -> (Kind, Text, Text) {
         Cause::NarrowBlocks => (
             Kind::LittleParallelism,
             text!(
-                "a block has {actual} thread{plural}; a warp has room for {ideal}",
-                "每个线程块只有 {actual} 个线程；一个 warp 能容纳 {ideal} 个"
+                "a block has {actual} thread{plural}, but takes whole warps with room for {ideal}",
+                "每个线程块只有 {actual} 个线程，却要占用整个 warp，共 {ideal} 个 lane"
             ),
             text!(
                 "Launch blocks of whole warps, such as 128 or 256 threads.",
@@ -118,8 +130,8 @@ pub fn describe(found: &Found) -> (Kind, Text, Text) {
         Cause::LowReuse => (
             Kind::LowReuse,
             text!(
-                "the threads load {actual} bytes for each byte of their arrays; {ideal} would do",
-                "数组里的每个字节平均被读取 {actual} 次；{ideal} 次就够",
+                "the threads load {actual} bytes for each byte of their input; {ideal} would do",
+                "输入数据的每个字节平均被读取 {actual} 次；{ideal} 次就够",
             ),
             text!(
                 "Load a tile into shared memory or registers once, and use it many times.",

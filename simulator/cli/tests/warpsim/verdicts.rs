@@ -1,4 +1,4 @@
-//! On each ladder in cuda/, the complaint that a step removes disappears at that step.
+//! The verdict. On each ladder in cuda/, the complaint that a step removes disappears at that step.
 
 use warpsim::ComplaintKind::{self, *};
 use warpsim::{Complaint, Options, Report};
@@ -104,11 +104,9 @@ fn atomics_are_combined_before_they_are_sent() {
 
 #[test]
 fn tensor_cores_need_reuse_too() {
-    ladder(
-        "10_tensor_core",
-        128,
-        &[("wmma_naive", &[LowReuse]), ("wmma_tiled", &[Compute]), ("wmma_pipelined", &[Compute])],
-    );
+    let rungs: [(_, &[_]); 3] =
+        [("wmma_naive", &[LowReuse]), ("wmma_tiled", &[Compute]), ("wmma_pipelined", &[Compute])];
+    ladder("10_tensor_core", 128, &rungs);
 }
 
 fn copying(index: &str, launch: &str) -> String {
@@ -133,6 +131,7 @@ fn the_shape_of_a_launch_can_be_the_bottleneck() {
         ("1, 256", LittleParallelism),
         ("1, 1", LittleParallelism),
         ("n, 1", LittleParallelism),
+        ("n / 128, 33", LittleParallelism),
         ("n / 128, 128", Bandwidth),
     ] {
         let report = run(&copying("i", launch)).report;
@@ -142,6 +141,49 @@ fn the_shape_of_a_launch_can_be_the_bottleneck() {
             "{launch}"
         );
     }
+}
+
+/// The first complaint of a kernel whose `body` starts on line 3, where `i` is the thread's index.
+fn first_complaint(body: &str) -> Complaint {
+    let mut report = run(&format!(
+        "__global__ void k(float *in, float *out, int n) {{
+            int i = blockIdx.x * blockDim.x + threadIdx.x; float sum = 0;
+            {body}
+        }}
+        int main() {{
+            float *in, *out; const int n = 140 * 64;
+            cudaMalloc(&in, n * sizeof(float)); cudaMalloc(&out, n * sizeof(float));
+            cudaMemset(in, 0, n * sizeof(float)); cudaMemset(out, 0, n * sizeof(float));
+            k<<<140, 64>>>(in, out, n);
+        }}"
+    ))
+    .report;
+    assert!(report.findings.is_empty(), "{}", report.render_findings(false));
+    report.verdicts.remove(0).complaints.remove(0)
+}
+
+#[test]
+fn a_loop_that_few_lanes_run_is_divergence_at_the_loop() {
+    for body in [
+        "if (i == 0)\nfor (int j = 0; j < n; j++) out[j] = in[j];",
+        "sum = in[i];\nfor (int j = 0; j < 200 * !(i % 32); j++) sum = sum * sum + 1;\nout[i] = sum;",
+    ] {
+        let complaint = first_complaint(body);
+        assert_eq!((complaint.kind, complaint.line, complaint.ideal), (Divergence, 4, 32.0), "{body}");
+        assert!(complaint.actual < 2.0, "{complaint:?}");
+    }
+    assert_eq!(first_complaint("if (i < n - 20) out[i] = in[i];").kind, Bandwidth);
+}
+
+#[test]
+fn reuse_is_measured_against_the_input_alone() {
+    let window = |width: u32| {
+        first_complaint(&format!("for (int j = 0; j < {width}; j++) sum += in[(i + j) % n]; out[i] = sum;"))
+    };
+    assert_eq!((window(7).kind, window(7).actual), (LowReuse, 7.0));
+    assert_eq!(window(3).kind, Bandwidth);
+    assert_eq!(first_complaint("for (int j = 0; j < 3; j++) out[i] += in[i];").kind, Bandwidth);
+    assert_eq!(first_complaint("out[i] = in[i] * in[i] * in[i] + in[i] * in[i];").kind, Bandwidth);
 }
 
 #[test]

@@ -121,3 +121,24 @@ fn save(report: &Report, path: &Path, source: &Source, options: &Options) -> Res
 fn print(text: &str) {
     let _ = anstream::stdout().write_all(text.as_bytes());
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_reported_as_the_simulators_own_fault() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, saved] =
+            ["a.cu", "report.json"].map(|name| folder.path().join(name).display().to_string());
+        std::fs::write(&file, "int main() {}").unwrap();
+        let Command::Check(source) = Cli::parse_from(["warpsim", "check", &file, "--report", &saved]).command
+        else {
+            panic!("`check` is another command")
+        };
+        let code = process(&source, &Options::default(), false, |_, _| panic!("planted"));
+        let report: Report = serde_json::from_slice(&std::fs::read(saved).unwrap()).unwrap();
+        assert_eq!((code, report.exit_code, report.status), (101, 101, Status::InternalError));
+        assert!(report.findings.is_empty() && report.notes[0].contains("not a fault in your program"));
+    }
+}
