@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use warpsim::Options;
+use warpsim::{Options, Status};
 
 use crate::load::{entries, read};
 use crate::{Exercise, LoadError, Verdict, check, load_all};
@@ -43,8 +43,7 @@ impl Exercise {
 }
 
 fn flaw(verdict: &Verdict, should_pass: bool) -> Option<String> {
-    let ran = !verdict.cases.is_empty()
-        && !matches!(verdict.report.status.name(), "unsupported" | "internal-error");
+    let ran = !verdict.cases.is_empty() && verdict.report.status != Status::Unsupported;
     match &verdict.failure {
         None => (!should_pass).then(|| "should fail, but passes".to_owned()),
         Some(_) if ran && !should_pass => None,

@@ -1,3 +1,5 @@
+//! The checker and its command, on the course's own exercises with mistakes edited in.
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -100,6 +102,15 @@ fn budgets_are_counted_and_proved() {
         prove(scratch("[[budgets]]\ncounter = 'flops'").path()).unwrap_err()[0]
             .contains("needs `min` or `max`")
     );
+}
+
+#[test]
+fn an_overspent_budget_shows_the_run_of_its_own_case() {
+    let folder = scratch("[[budgets]]\ncase = 'n=256'\ncounter = 'global_load_sectors'\nmax = 63");
+    let exercise = Exercise::load(&folder.path().join("add")).unwrap();
+    let verdict = check(&exercise, &exercise.solution, &Options::default(), &mut |_, _| {});
+    fails(&verdict, "n=256", "the budget is 63");
+    assert_eq!((verdict.cases.len(), verdict.report.verdicts[0].counters.global_load_sectors), (5, 64));
 }
 
 #[test]

@@ -72,24 +72,18 @@ fn compare(root: &Path, manifest: &Manifest, recording: &Recording, evidence: &E
     let options = Options { headers, limits, ..Options::default() };
     let run = warpsim::run_captured(&file, source.as_bytes(), &options, &[]);
     let simulated = run.stdout + &run.stderr;
-    Ok(
-        if sorted_lines(&simulated) == sorted_lines(&on_card.output)
-            && run.report.exit_code == on_card.exit_code
-        {
-            Outcome::Agrees
-        } else if matches!(run.report.status, Status::Limit | Status::Unsupported) && recording.may_fail {
-            Outcome::NotCompared("it needs a real card")
-        } else if !run.report.findings.is_empty() && recording.may_fail {
-            // `verify` checks that such a listing's findings are the ones that its lesson names.
-            Outcome::NotCompared("the simulator reports a finding in it")
-        } else {
-            let findings = run.report.render_findings(false);
-            Outcome::Differs(format!(
-                "the card printed\n{}and the simulator\n{simulated}{findings}",
-                on_card.output
-            ))
-        },
-    )
+    let prints_alike = sorted_lines(&simulated) == sorted_lines(&on_card.output);
+    Ok(if prints_alike && run.report.exit_code == on_card.exit_code {
+        Outcome::Agrees
+    } else if matches!(run.report.status, Status::Limit | Status::Unsupported) && recording.may_fail {
+        Outcome::NotCompared("it needs a real card")
+    } else if !run.report.findings.is_empty() && recording.may_fail {
+        // `verify` checks that such a listing's findings are the ones that its lesson names.
+        Outcome::NotCompared("the simulator reports a finding in it")
+    } else {
+        let (printed, findings) = (&on_card.output, run.report.render_findings(false));
+        Outcome::Differs(format!("the card printed\n{printed}and the simulator\n{simulated}{findings}"))
+    })
 }
 
 /// Blocks and warps print in no promised order.

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
-const MANIFEST: &str = "cuda/recordings.toml";
+pub const MANIFEST: &str = "cuda/recordings.toml";
 pub const EXERCISES: &str = "cuda/exercises";
 
 /// cuda/recordings.toml.

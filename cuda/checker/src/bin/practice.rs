@@ -1,7 +1,6 @@
 //! The course's exercises in a terminal.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,6 +8,9 @@ use anyhow::{Context, Result, bail};
 use clap::Parser;
 use exercise_checker::{Exercise, Text, Verdict, check, load_all, prove};
 use warpsim::{Language, Options};
+
+/// Few enough that one is easy to type again.
+const SEEDS: u64 = 1_000_000;
 
 /// Check an answer to an exercise. Exits with 0 if it passes, 1 if it fails, and 2 on any other error.
 #[derive(Parser)]
@@ -94,7 +96,7 @@ impl Arguments {
             std::fs::create_dir_all("practice")
                 .and_then(|()| std::fs::write(&path, &exercise.starter))
                 .with_context(|| format!("cannot write {}", path.display()))?;
-            let next = self.pick(
+            let next = self.lang.choose(
                 "Write your answer in this file, then run the command again:",
                 "请在这个文件里作答，然后再次运行本命令：",
             );
@@ -111,7 +113,7 @@ impl Arguments {
 
     fn check(&self, exercise: &Exercise) -> Result<bool> {
         let (path, answer) = self.answer(exercise)?;
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS);
         let options = Options { language: self.lang, seed, ..Options::default() };
         let mut verdict = check(exercise, &answer, &options, &mut |_, _| {});
         for finding in &mut verdict.report.findings {
@@ -126,9 +128,15 @@ impl Arguments {
     }
 
     fn show(&self, verdict: &Verdict, seed: u64) {
-        let mark = |passed| if passed { self.pick("ok  ", "通过") } else { self.pick("FAIL", "失败") };
+        let mark = |passed| {
+            if passed { self.lang.choose("ok  ", "通过") } else { self.lang.choose("FAIL", "失败") }
+        };
         if !verdict.output.is_empty() {
-            println!("{}\n{}\n", self.pick("Simulated output:", "模拟输出："), verdict.output.trim_end());
+            println!(
+                "{}\n{}\n",
+                self.lang.choose("Simulated output:", "模拟输出："),
+                verdict.output.trim_end()
+            );
         }
         for case in verdict.cases.iter().filter(|case| !case.sizes.is_empty()) {
             println!("{} {}", mark(case.passed), case.sizes);
@@ -139,19 +147,15 @@ impl Arguments {
                 bounds.iter().filter_map(|(sign, bound)| Some(format!("{sign} {}", (*bound)?))).collect();
             println!("{} {} = {} ({})", mark(spent.met), spent.counter, spent.used, bounds.join(", "));
         }
-        print!("{}", verdict.report.render_findings(std::io::stdout().is_terminal()));
+        anstream::print!("{}", verdict.report.render_findings(true));
         match &verdict.failure {
-            None => println!("{}", self.pick("Solved.", "已解决。")),
+            None => println!("{}", self.lang.choose("Solved.", "已解决。")),
             Some(failure) if failure.case.is_empty() => println!("{}", self.say(&failure.message)),
             Some(failure) => println!("{} (--seed {seed}): {}", failure.case, self.say(&failure.message)),
         }
     }
 
     fn say<'a>(&self, text: &'a Text) -> &'a str {
-        self.pick(&text.en, &text.zh)
-    }
-
-    fn pick<'a>(&self, en: &'a str, zh: &'a str) -> &'a str {
-        if self.lang == Language::Chinese { zh } else { en }
+        self.lang.choose(&text.en, &text.zh)
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use warpsim::Report;
+use warpsim::{ActivityKind, Report, volume};
 
-use super::{ANSWER_FILE, text, volume};
+use super::{ANSWER_FILE, text};
 use crate::Text;
 use crate::exercise::Budget;
 
@@ -50,10 +50,10 @@ impl Spent {
 
 fn count(counter: &str, report: &Report) -> Option<u64> {
     let launches = report.launches.iter();
-    let copies = report
-        .timeline
-        .iter()
-        .filter(|entry| entry.kind.name().starts_with("copy") && entry.file == ANSWER_FILE);
+    let copies = report.timeline.iter().filter(|entry| {
+        use ActivityKind::{CopyOnDevice, CopyToDevice, CopyToHost};
+        matches!(entry.kind, CopyToDevice | CopyToHost | CopyOnDevice) && entry.file == ANSWER_FILE
+    });
     Some(match counter {
         "launches" => (launches.len() + report.launches_omitted) as u64,
         "blocks" => launches.map(|launch| volume(launch.grid)).sum(),

@@ -9,13 +9,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use warpsim::{Captured, Headers, Options, Program, Report, Status};
 
-use crate::exercise::{HEADER, HEADER_FILE};
+use crate::exercise::{Budget, HEADER, HEADER_FILE};
 use crate::{Exercise, Text};
 pub use budget::Spent;
 
 /// The file that findings in the answer name. Its lines keep their numbers.
 pub const ANSWER_FILE: &str = "answer.cu";
 const DRIVER_FILE: &str = "driver.cu";
+/// Keeps the data of one seed's cases apart from the next seed's.
+const SEED_SPACING: u64 = 1_000_003;
 
 macro_rules! text {
     ($en:literal, $zh:literal) => {
@@ -60,55 +62,50 @@ pub fn check(
     progress: &mut dyn FnMut(usize, usize),
 ) -> Verdict {
     let mut options = Options { checks: true, ..options.clone() };
-    let mut source = answer.to_owned();
-    if let Some(driver) = &exercise.driver {
-        source += &format!("\n\n#include \"{DRIVER_FILE}\"\n");
-        let files = [(DRIVER_FILE.to_owned(), driver.clone()), (HEADER_FILE.to_owned(), HEADER.to_owned())];
-        options.headers = Headers::Memory(BTreeMap::from(files));
-    }
-    let program = match Program::compile(ANSWER_FILE, source.as_bytes(), &options) {
+    let program = match compile(exercise, answer, &options) {
         Ok(program) => program,
         Err(report) => return uncompiled(*report),
     };
     let all = if exercise.cases.is_empty() { &[String::new()] } else { &exercise.cases[..] };
-    let (mut cases, mut budgets, mut overspent) = (Vec::new(), Vec::new(), None);
-    loop {
-        progress(cases.len(), all.len());
-        let sizes = &all[cases.len()];
-        let seed = options.seed.wrapping_mul(1_000_003).wrapping_add(cases.len() as u64 + 1).to_string();
+    let (mut cases, mut budgets) = (Vec::new(), Vec::<Spent>::new());
+    // The run to show: the first that overspends, or else the last.
+    let mut shown = None;
+    for (index, sizes) in all.iter().enumerate() {
+        progress(index, all.len());
+        let seed = options.seed.wrapping_mul(SEED_SPACING).wrapping_add(index as u64 + 1).to_string();
         options.arguments = if sizes.is_empty() { Vec::new() } else { vec![sizes.clone(), seed.clone()] };
         let run = program.run_captured(&options, b"");
         let wrong = judge_run(exercise, &run, &format!("{sizes}, seed {seed}")).err();
         cases.push(CaseResult { sizes: sizes.clone(), passed: wrong.is_none() });
-        if wrong.is_some() {
-            return conclude(cases, Vec::new(), sizes, wrong, run);
+        if let Some(message) = wrong {
+            return conclude(cases, Vec::new(), Some(Failure { case: sizes.clone(), message }), run);
         }
-        let is_last = cases.len() == all.len();
-        let due = exercise
-            .budgets
-            .iter()
-            .filter(|budget| budget.case.as_ref().map_or(is_last, |case| case == sizes));
-        budgets.extend(due.map(|budget| Spent::measure(budget, sizes, &run.report)));
-        match (overspent.take(), budgets.iter().find(|spent| !spent.met)) {
-            (earlier, Some(spent)) if is_last => {
-                let (sizes, message) = (spent.case.clone(), spent.complaint());
-                return conclude(cases, budgets, &sizes, Some(message), earlier.unwrap_or(run));
-            }
-            (earlier, Some(_)) => overspent = earlier.or(Some(run)),
-            (_, None) if is_last => return conclude(cases, budgets, sizes, None, run),
-            (_, None) => {}
+        let had_overspent = budgets.iter().any(|spent| !spent.met);
+        let is_due =
+            |budget: &&Budget| budget.case.as_ref().map_or(index + 1 == all.len(), |case| case == sizes);
+        budgets.extend(
+            exercise.budgets.iter().filter(is_due).map(|budget| Spent::measure(budget, sizes, &run.report)),
+        );
+        if !had_overspent {
+            shown = Some(run);
         }
     }
+    let overspent = budgets.iter().find(|spent| !spent.met);
+    let failure = overspent.map(|spent| Failure { case: spent.case.clone(), message: spent.complaint() });
+    conclude(cases, budgets, failure, shown.expect("there is at least one case"))
 }
 
-fn conclude(
-    cases: Vec<CaseResult>,
-    budgets: Vec<Spent>,
-    case: &str,
-    wrong: Option<Text>,
-    run: Captured,
-) -> Verdict {
-    let failure = wrong.map(|message| Failure { case: case.to_owned(), message });
+/// The answer, with the exercise's driver after it.
+fn compile(exercise: &Exercise, answer: &str, options: &Options) -> Result<Program, Box<Report>> {
+    let Some(driver) = &exercise.driver else {
+        return Program::compile(ANSWER_FILE, answer.as_bytes(), options);
+    };
+    let files = [(DRIVER_FILE.to_owned(), driver.clone()), (HEADER_FILE.to_owned(), HEADER.to_owned())];
+    let options = Options { headers: Headers::Memory(BTreeMap::from(files)), ..options.clone() };
+    Program::compile(ANSWER_FILE, format!("{answer}\n\n#include \"{DRIVER_FILE}\"\n").as_bytes(), &options)
+}
+
+fn conclude(cases: Vec<CaseResult>, budgets: Vec<Spent>, failure: Option<Failure>, run: Captured) -> Verdict {
     let output = driver::split(&run.stdout).0.to_owned();
     Verdict { passed: failure.is_none(), cases, failure, budgets, report: run.report, output }
 }
@@ -159,8 +156,4 @@ fn require_launch(report: &Report) -> Result<(), Text> {
         ));
     }
     Ok(())
-}
-
-fn volume(extent: [u32; 3]) -> u64 {
-    extent.into_iter().map(u64::from).product()
 }

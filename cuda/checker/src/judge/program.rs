@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use warpsim::{Captured, Report};
+use warpsim::{Captured, Report, volume};
 
-use super::{require_launch, text, volume};
+use super::{require_launch, text};
 use crate::Text;
 use crate::exercise::Output;
 

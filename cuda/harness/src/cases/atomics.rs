@@ -101,7 +101,7 @@ fn filter(stage: &mut Stage, size: Size) -> Result<Judge> {
         compare("count", &stage.read::<i32>("count")?, [(0, values.len() as f64)], 0.0)?;
         let mut kept = stage.read::<f32>("kept")?;
         kept[..values.len()].sort_unstable_by_key(|value| value.to_bits());
-        compare("kept, once sorted, ", &kept, values.iter().copied().map(f64::from).enumerate(), 0.0)
+        compare("sorted(kept)", &kept, values.iter().copied().map(f64::from).enumerate(), 0.0)
     }))
 }
 

@@ -1,7 +1,7 @@
 //! C = A B, where A is m x k and B is k x n.
 
 use super::*;
-use crate::device::Device;
+use crate::device::{Allocation, Device};
 use crate::stage::Buffers;
 use half::f16;
 
@@ -155,8 +155,11 @@ impl Factors {
         stage.output("c", self.sides[0] * self.sides[1])
     }
 
-    /// C's elements by index, in f64. Of a large C, every 65th row: these fall all over the kernels' tiles.
+    /// C's elements by index, in f64. Of a large C, only some rows.
     fn reference(&self) -> Vec<(usize, f64)> {
+        const MOST_ROWS_IN_FULL: usize = 512;
+        /// Odd, so that the rows fall all over the kernels' tiles.
+        const ROW_STEP: usize = 65;
         let [m, n, k] = self.sides;
         let row_of_c = |row: usize| {
             let mut sums = vec![0.0; n];
@@ -165,7 +168,7 @@ impl Factors {
             }
             (row * n..).zip(sums)
         };
-        (0..m).step_by(if m > 512 { 65 } else { 1 }).flat_map(row_of_c).collect()
+        (0..m).step_by(if m > MOST_ROWS_IN_FULL { ROW_STEP } else { 1 }).flat_map(row_of_c).collect()
     }
 
     fn judge(&self) -> Judge {
@@ -195,7 +198,7 @@ fn half_precision(stage: &mut Stage, size: Size) -> Result<Judge> {
 /// against an f64 product of the same unrounded inputs. `call` runs a function of baselines.cu.
 pub fn rounding_errors<D: Device>(
     device: &mut D,
-    call: impl Fn(&mut D, &str, &[Argument<crate::device::Allocation>]) -> Result<()>,
+    call: impl Fn(&mut D, &str, &[Argument<Allocation>]) -> Result<()>,
 ) -> Result<Vec<(&'static str, f64)>> {
     let mut factors = Factors::random(LARGE, LARGE.sides());
     let expected = factors.reference();

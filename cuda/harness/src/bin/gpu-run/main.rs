@@ -11,6 +11,7 @@ use card::Card;
 use clap::Parser;
 use kernel_harness::cases::Sample;
 use kernel_harness::evidence::Run;
+use kernel_harness::recording::MANIFEST;
 use kernel_harness::toolkit::output_of;
 use std::path::PathBuf;
 use std::process::Command;
@@ -49,7 +50,7 @@ fn main() -> Result<()> {
 /// The folder that holds cuda/: the current one, or a bundle's own.
 fn root() -> Result<PathBuf> {
     let candidates = [std::env::current_dir()?, std::env::current_exe()?.with_file_name("")];
-    let found = candidates.into_iter().find(|folder| folder.join("cuda/recordings.toml").exists());
+    let found = candidates.into_iter().find(|folder| folder.join(MANIFEST).exists());
     found.context("found no cuda/ folder here or beside this program")
 }
 
