@@ -6,6 +6,8 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
+pub const TOOL: &str = "book-tools";
+
 #[derive(clap::Args)]
 pub struct Serve {
     /// The port on localhost
@@ -44,5 +46,5 @@ pub fn prepare(shell: &Shell) -> Result<PathBuf> {
 
 /// Runs a command of the book's own tools.
 pub fn tool(shell: &Shell, command: &[&str], arguments: &[String]) -> Result<()> {
-    cargo::run(shell, "book-tools", command.iter().copied().chain(arguments.iter().map(String::as_str)))
+    cargo::run(shell, TOOL, command.iter().copied().chain(arguments.iter().map(String::as_str)))
 }

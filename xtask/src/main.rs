@@ -59,9 +59,10 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    match run(Task::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+    let Err(error) = run(Task::parse()) else { return ExitCode::SUCCESS };
+    match error.downcast_ref().and_then(|cargo::Failed(status)| u8::try_from(status.code()?).ok()) {
+        Some(code) => ExitCode::from(code),
+        None => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }

@@ -1,6 +1,6 @@
 //! Runs every linter and test. A step that fails does not stop the others.
 
-use crate::{book, samples, tools};
+use crate::{book, cargo, samples, tools};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use std::time::Instant;
@@ -40,9 +40,9 @@ pub fn run(shell: &Shell, arguments: &Test) -> Result<()> {
     for step in steps {
         let (name, start) = (format!("{step:?}").to_lowercase(), Instant::now());
         eprintln!("\n== {name}");
-        let outcome =
-            step.run(shell).map_or_else(|error| format!("FAILED: {error:#}"), |()| "passed".to_owned());
-        failures += usize::from(outcome != "passed");
+        let outcome = step.run(shell);
+        failures += usize::from(outcome.is_err());
+        let outcome = outcome.map_or_else(|error| format!("FAILED: {error:#}"), |()| "passed".to_owned());
         summary += &format!("{name:8} {:4} s  {outcome}\n", start.elapsed().as_secs());
     }
     eprintln!("\n{summary}");
@@ -75,13 +75,11 @@ impl Step {
             // The release profile is the one that the book's build uses, so nothing is compiled twice.
             Self::Rust => cmd!(shell, "cargo test --release --workspace --no-fail-fast").run()?,
             Self::Verify => {
-                let xtask = std::env::current_exe()?;
-                cmd!(shell, "{xtask} verify").run()?;
-                let tool = samples::TOOL;
-                cmd!(shell, "cargo run --quiet --release --bin {tool} -- evidence").run()?;
+                samples::verify(shell, None)?;
+                cargo::run(shell, samples::TOOL, ["evidence"])?;
             }
             Self::Nvcc => samples::compile(shell)?,
-            Self::Pages => cmd!(shell, "cargo run --quiet --release --bin book-tools -- lint").run()?,
+            Self::Pages => cargo::run(shell, book::TOOL, ["lint"])?,
             Self::Browser => {
                 book::build(shell)?;
                 npm_script(shell, "test")?;

@@ -10,6 +10,9 @@ const MDBOOK_SERIES: &str = "mdbook v0.5.";
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const FOLDER: &str = "target/tools";
 pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+/// Python's installer for Windows puts only `py` on the PATH.
+const SYSTEM_PYTHONS: [&str; 3] = ["python3", "python", "py"];
+const ENVIRONMENT_PYTHON: &str = if cfg!(windows) { "Scripts/python" } else { "bin/python" };
 
 /// What a program prints of its version, if it is there.
 fn version(shell: &Shell, program: impl AsRef<Path>) -> Option<String> {
@@ -77,15 +80,11 @@ pub fn nvcc_folder(shell: &Shell) -> Result<PathBuf> {
 
 fn python_with(shell: &Shell, requirements: &str, name: &str) -> Result<PathBuf> {
     let environment = format!("{FOLDER}/{name}");
-    let python = shell.current_dir().join(&environment).join(if cfg!(windows) {
-        "Scripts/python"
-    } else {
-        "bin/python"
-    });
+    let python = shell.current_dir().join(&environment).join(ENVIRONMENT_PYTHON);
     install_once(shell, requirements, &environment, || {
         let advice = "install Python 3.10 or later, with its venv module";
         let system =
-            ["python3", "python"].into_iter().find(|name| version(shell, name).is_some()).context(advice)?;
+            SYSTEM_PYTHONS.into_iter().find(|name| version(shell, name).is_some()).context(advice)?;
         cmd!(shell, "{system} -m venv {environment}").run().ok().context(advice)?;
         Ok(cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check -r {requirements}")
             .run()?)
