@@ -1,7 +1,7 @@
 //! Lab settings in the page's query string: `?stride=8` for its first lab, `?2.stride=8` for its second.
 
 use labs_page::window;
-use labs_views::Settings;
+use labs_views::{PRESET, Settings};
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
 
@@ -23,7 +23,7 @@ pub fn read<'a>(place: usize, names: impl Iterator<Item = &'a str>) -> Settings 
 pub fn write(place: usize, settings: &[(&str, String)], initial: &[(&str, String)]) {
     let url = current();
     let query = url.search_params();
-    query.delete(&key(place, "preset"));
+    query.delete(&key(place, PRESET));
     for (setting @ (name, value), start) in settings.iter().zip(initial) {
         if setting == start { query.delete(&key(place, name)) } else { query.set(&key(place, name), value) }
     }

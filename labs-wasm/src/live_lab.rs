@@ -7,7 +7,7 @@ use labs_page::{
     append_div, attribute, find, listen, patch, plain_key, set_attribute, target_attribute, target_value,
     window,
 };
-use labs_views::{Arrow, Lab, Mode, apply, parse_settings};
+use labs_views::{Arrow, Lab, Mode, PRESET, apply, parse_settings};
 use web_sys::{Element, Event};
 
 use crate::address;
@@ -26,7 +26,7 @@ pub fn mount(element: Element, place: usize) {
     let Ok(mut lab) = labs_views::create(&attribute(&element, "data-lab")) else { return };
     let authored = apply(lab.as_mut(), &parse_settings(&attribute(&element, "data-settings")));
     let initial = lab.settings();
-    let linked = address::read(place, initial.iter().map(|(name, _)| *name).chain(["preset"]));
+    let linked = address::read(place, initial.iter().map(|(name, _)| *name).chain([PRESET]));
     let refusal = authored.and(apply(lab.as_mut(), &linked)).err();
     let root = append_div(&element, "lab-live");
     patch(&root, &lab.view(refusal.as_deref()));

@@ -1,9 +1,8 @@
 //! One language's pages, in the order of its `SUMMARY.md`.
 
-use crate::directives::{self, Record};
 use crate::page::{Page, Source};
 use crate::templates::Templates;
-use crate::{Language, Problem, Project, links};
+use crate::{Language, Problem, Project, files};
 use anyhow::{Context, Result};
 use mdbook_summary::SummaryItem;
 
@@ -13,13 +12,8 @@ pub struct Edition {
     pub(crate) summary: Source,
     pub(crate) pages: Vec<Page>,
     pub(crate) templates: Templates,
-    problems: Vec<Problem>,
-}
-
-/// A page as mdBook gets it, and what was learnt on the way.
-pub struct Expanded {
-    pub markdown: String,
-    pub(crate) record: Record,
+    /// The mistakes found in reading.
+    pub(crate) problems: Vec<Problem>,
 }
 
 impl Edition {
@@ -47,8 +41,7 @@ impl Edition {
                 SummaryItem::PartTitle(title) => stage = Some(title),
                 SummaryItem::Link(link) => {
                     if let Some(location) = &link.location {
-                        let path = location.to_string_lossy().replace('\\', "/");
-                        self.read_page(project, path.trim_start_matches("./"), &link.name, stage, depth);
+                        self.read_page(project, &files::portable(location), &link.name, stage, depth);
                     }
                     self.read_items(project, &link.nested_items, stage, depth + 1);
                 }
@@ -69,17 +62,6 @@ impl Edition {
                 self.problems.push(self.summary.problem(offset, error));
             }
         }
-    }
-
-    /// Expands every page, in order, and lists every mistake.
-    pub fn expand(&self, project: &Project) -> (Vec<Expanded>, Vec<Problem>) {
-        let mut pages: Vec<Expanded> =
-            self.pages.iter().map(|page| directives::expand(project, self, page)).collect();
-        directives::fill_outlines(self, &mut pages);
-        let mut problems = self.problems.clone();
-        problems.extend(pages.iter().flat_map(|page| page.record.problems.iter().cloned()));
-        problems.extend(links::dead(project, self, &pages));
-        (pages, problems)
     }
 
     pub(crate) fn position(&self, path: &str) -> Option<usize> {

@@ -46,7 +46,7 @@ impl Excerpt {
         self.range = self.range.start + within.start..self.range.start + within.end;
     }
 
-    fn lines(&self) -> Vec<&str> {
+    pub fn lines(&self) -> Vec<&str> {
         self.whole.lines().skip(self.range.start).take(self.range.len()).collect()
     }
 

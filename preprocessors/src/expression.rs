@@ -1,7 +1,7 @@
 //! Evaluates the expressions that put measured, simulated and computed numbers in a page.
 
 use crate::problem::choices;
-use crate::simulator::Program;
+use crate::simulator::{Program, Run};
 use crate::{Language, Project};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
@@ -191,7 +191,7 @@ fn call(project: &Project, name: &str, arguments: &[&str]) -> Result<Value> {
     })
 }
 
-fn simulated(project: &Project, file: &str, settings: &[&str]) -> Result<crate::simulator::Run> {
+fn simulated(project: &Project, file: &str, settings: &[&str]) -> Result<Run> {
     let (mut arguments, mut defines) = ("", Vec::new());
     for setting in settings {
         match setting.split_once('=') {
@@ -200,7 +200,10 @@ fn simulated(project: &Project, file: &str, settings: &[&str]) -> Result<crate::
             _ => bail!("expected args=... or define=..., not `{setting}`"),
         }
     }
-    project.simulator.run(&Program::new(project, file, arguments, defines)?, Language::English)?.started()
+    project
+        .simulator
+        .run(&Program::new(&project.content, file, arguments, defines)?, Language::English)?
+        .started()
 }
 
 fn occupancy(sm: u32, kernel: Kernel, field: &str) -> Result<Value> {

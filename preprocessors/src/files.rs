@@ -49,11 +49,17 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 
 /// Writes a cache entry in one step, so that an interrupted or concurrent build never reads half of it.
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
-    fs::create_dir_all(parent(path))?;
-    let mut file = tempfile::NamedTempFile::new_in(parent(path))?;
-    file.write_all(contents)?;
-    file.persist(path).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(())
+    let write = || {
+        fs::create_dir_all(parent(path))?;
+        let mut file = tempfile::NamedTempFile::new_in(parent(path))?;
+        file.write_all(contents)?;
+        match file.persist(path) {
+            // Windows replaces no file that is being read. Its name is its content's hash, so that one will do.
+            Err(refused) if !path.exists() => Err(refused.error),
+            _ => Ok(()),
+        }
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn parent(path: &Path) -> &Path {
@@ -72,6 +78,11 @@ pub(crate) fn resolve(from: &str, target: &str) -> Option<String> {
         }
     }
     Some(parts.join("/"))
+}
+
+/// A relative path as pages are named: with `/` between folders, and no `./` before it.
+pub(crate) fn portable(path: impl AsRef<Path>) -> String {
+    path.as_ref().to_string_lossy().replace('\\', "/").trim_start_matches("./").to_owned()
 }
 
 /// The relative way from a page back to its edition's root.

@@ -1,8 +1,8 @@
 //! The tools that turn the course's Markdown into a site.
 //!
 //! 1. `edition` reads a language's `SUMMARY.md` and pages.
-//! 2. `page` finds a page's directives, and `directives` renders each through a template, drawing on source files,
-//!    `evidence`, the `simulator` and the model. [`preprocess`] hands the result to mdBook.
+//! 2. In `expand`, `page` finds a page's directives, `directives` renders each through a template, drawing on source
+//!    files, `evidence`, the `simulator` and the model, and `links` are checked. [`preprocess`] hands the result to mdBook.
 //! 3. mdBook's HTML renderer turns that Markdown into bare pages.
 //! 4. [`site`] repeats steps 1 to 3 for the Chinese edition, then adds the page frame, assets, search and offline copy.
 //!
@@ -16,6 +16,7 @@ mod directives;
 mod edition;
 mod evidence;
 mod excerpt;
+mod expand;
 mod expression;
 mod files;
 mod highlight;
@@ -26,11 +27,13 @@ mod page;
 pub mod preprocess;
 mod problem;
 mod project;
+mod rewrap;
 mod simulator;
 pub mod site;
 mod templates;
 
-pub use edition::{Edition, Expanded};
+pub use directives::Expanded;
+pub use edition::Edition;
 pub use language::Language;
 pub use problem::Problem;
 pub use project::Project;

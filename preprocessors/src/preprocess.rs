@@ -1,7 +1,7 @@
 //! The mdBook preprocessor.
 
 use crate::problem::refuse;
-use crate::{Edition, Expanded, Language, Project};
+use crate::{Edition, Expanded, Language, Project, files};
 use anyhow::{Context, Result, ensure};
 use mdbook_preprocessor::book::Book;
 use semver::{Version, VersionReq};
@@ -50,8 +50,8 @@ fn check_version(input: &str) -> Result<()> {
 
 fn fill_chapters(book: &mut Book, edition: &Edition, mut pages: Vec<Expanded>) {
     book.for_each_chapter_mut(|chapter| {
-        let path = chapter.source_path.as_ref().map(|path| path.to_string_lossy().replace('\\', "/"));
-        if let Some(position) = path.and_then(|path| edition.position(path.trim_start_matches("./"))) {
+        let path = chapter.source_path.as_ref().map(files::portable);
+        if let Some(position) = path.and_then(|path| edition.position(&path)) {
             chapter.content = std::mem::take(&mut pages[position].markdown);
         }
     });
@@ -67,6 +67,10 @@ fn leave_backend(project: &Project) -> Result<()> {
     let built = format!("{} {:?}", this.display(), fs::metadata(&this)?.modified()?);
     if !copy.exists() || fs::read_to_string(&stamp).ok().as_ref() != Some(&built) {
         fs::create_dir_all(project.cache())?;
+        // macOS kills an executable that was overwritten in place after it had run.
+        if copy.exists() {
+            fs::remove_file(&copy).with_context(|| format!("cannot replace {}", copy.display()))?;
+        }
         fs::copy(&this, &copy).with_context(|| format!("cannot write {}", copy.display()))?;
         fs::write(stamp, built)?;
     }

@@ -6,6 +6,8 @@ use crate::simulator::Simulator;
 use anyhow::Result;
 use std::path::PathBuf;
 
+const CACHE: &str = "target/book";
+
 /// A checkout of the course.
 pub struct Project {
     /// Holds the templates, the theme and the Cargo workspace.
@@ -36,5 +38,3 @@ impl Project {
         self.content.join(CACHE)
     }
 }
-
-const CACHE: &str = "target/book";

@@ -1,6 +1,4 @@
 //! Puts a workbench in the page and turns the page's events into its actions.
-//!
-//! A click on `data-do="name=N"` does that action, and a field with `data-field` edits that value.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -15,12 +13,40 @@ use labs_views::{Arrow, tr};
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, Element, Event};
 
+use crate::controls::{Action, Field};
 use crate::glue::{Store, Tools};
 use crate::subject::{Kind, Subject};
 use crate::workbench::{Notice, Tab, Workbench};
 use crate::{share, views};
 
 const MOST_FILE_MIB: usize = 1;
+
+/// Returns `Some` if the workbench needs redrawing.
+type Handler = fn(&Rc<Mounted>, &mut Workbench, &Event) -> Option<()>;
+
+/// The browser's events, then the editor's, then the simulator's.
+const HANDLERS: [(&str, Handler); 9] = [
+    ("click", |mounted, bench, event| {
+        // The labs' pictures say `data-apply`.
+        let written = target_attribute(event, "data-do").or_else(|| target_attribute(event, "data-apply"))?;
+        let (action, number) = Action::parse(&written)?;
+        mounted.act(bench, action, number)
+    }),
+    ("input", |_, bench, event| set_field(bench, field(event)?, target_value(event)?)),
+    ("change", Mounted::change),
+    ("keydown", |mounted, bench, event| mounted.key(bench, event)),
+    ("edit", |_, bench, _| {
+        bench.edit();
+        Some(())
+    }),
+    ("run", |_, bench, _| {
+        bench.start();
+        Some(())
+    }),
+    ("pick-line", |mounted, bench, event| mounted.act(bench, Action::Line, detail(event)?.parse().ok()?)),
+    ("editor-kind", |_, bench, event| detail(event).map(|kind| bench.plain_editor = kind == "plain")),
+    ("reply", |_, bench, event| detail(event).map(|reply| bench.receive(&reply))),
+];
 
 struct Mounted {
     /// The listing, exercise or playground.
@@ -71,11 +97,9 @@ fn mount(owner: &Element, store: Store, tools: Tools) -> Rc<Mounted> {
         marked_lines: RefCell::default(),
         next_focus: Cell::new(None),
     });
-    for name in ["click", "input", "change", "keydown", "edit", "run", "pick-line", "editor-kind", "reply"] {
+    for (name, handle) in HANDLERS {
         let listener = mounted.clone();
-        listen(&mounted.root, name, move |event| {
-            listener.update(|bench| listener.handle(bench, name, &event))
-        });
+        listen(&mounted.root, name, move |event| listener.update(|bench| handle(&listener, bench, &event)));
     }
     let follower = mounted.clone();
     let follow = move || follower.update(|bench| bench.follow_draft().then_some(()));
@@ -109,77 +133,55 @@ impl Mounted {
         }
     }
 
-    fn handle(self: &Rc<Self>, bench: &mut Workbench, name: &str, event: &Event) -> Option<()> {
-        let detail = || event.dyn_ref::<CustomEvent>()?.detail().as_string();
-        match name {
-            "click" => {
-                let action =
-                    target_attribute(event, "data-do").or_else(|| target_attribute(event, "data-apply"))?;
-                let (action, number) = action.split_once('=').unwrap_or((&action, "0"));
-                self.act(bench, action, number.parse().ok()?)?;
-            }
-            "input" => set_field(bench, &target_attribute(event, "data-field")?, target_value(event)?)?,
-            "change" => self.change(bench, event)?,
-            "keydown" => self.key(bench, event)?,
-            "edit" => bench.edit(),
-            "run" => bench.start(),
-            "pick-line" => self.act(bench, "line", detail()?.parse().ok()?)?,
-            "editor-kind" => bench.plain_editor = detail()? == "plain",
-            _ => bench.receive(&detail()?),
-        }
-        Some(())
-    }
-
-    fn act(&self, bench: &mut Workbench, action: &str, number: usize) -> Option<()> {
+    fn act(&self, bench: &mut Workbench, action: Action, number: usize) -> Option<()> {
         match action {
-            "run" if bench.is_busy() => bench.stop(),
-            "run" => bench.start(),
-            "reset" => {
+            Action::Run if bench.is_busy() => bench.stop(),
+            Action::Run => bench.start(),
+            Action::Reset => {
                 bench.replace(&bench.subject.original.source.clone());
                 self.next_focus.set(Some("[data-do=undo]"));
             }
-            "undo" => {
+            Action::Undo => {
                 bench.undo();
                 bench.editor.focus();
             }
-            "download" => bench.download(),
-            "share" => bench.share(),
-            "options" => bench.options_open = !bench.options_open,
-            "close" => {
+            Action::Download => bench.download(),
+            Action::Share => bench.share(),
+            Action::Options => bench.options_open = !bench.options_open,
+            Action::Close => {
                 bench.stop();
                 set_attribute(&self.owner, "data-workbench", "closed");
                 focus(&self.owner, "[data-open=edit]");
             }
-            "save-output" => labs_page::download("output.txt", &bench.run.as_ref()?.output),
-            "tab" => bench.show_tab(*Tab::ALL.get(number)?),
-            "record" => bench.record(),
-            "go" => {
+            Action::SaveOutput => labs_page::download("output.txt", &bench.run.as_ref()?.output),
+            Action::Tab => bench.show_tab(*Tab::ALL.get(number)?),
+            Action::Record => bench.record(),
+            Action::Go => {
                 bench.editor.go_to_line(number as u32);
                 bench.editor.focus();
             }
-            "line" => {
+            Action::Line => {
                 bench.run.as_mut()?.pick_line(number as u32);
                 bench.tab = Tab::Profile;
             }
-            "kernel" => {
+            Action::Kernel => {
                 bench.run.as_mut()?.pick_kernel(number);
                 bench.tab = Tab::Profile;
                 self.next_focus.set(Some("[data-do^=kernel][aria-pressed=true]"));
             }
-            "sample" => bench.run.as_mut()?.pick.sample = Some(number),
-            "lane" => bench.run.as_mut()?.pick.lane = number,
-            "step" => bench.run.as_mut()?.stepper.step = number,
-            _ => return None,
+            Action::Sample => bench.run.as_mut()?.pick.sample = Some(number),
+            Action::Lane => bench.run.as_mut()?.pick.lane = number,
+            Action::Step => bench.run.as_mut()?.stepper.step = number,
         }
         Some(())
     }
 
     /// For what is costly to do on each keystroke.
     fn change(self: &Rc<Self>, bench: &mut Workbench, event: &Event) -> Option<()> {
-        match target_attribute(event, "data-field")?.as_str() {
-            "example" => bench.choose_example(target_value(event)?.parse().ok()?),
-            "launch" | "block" | "warp" => bench.record(),
-            "file" => {
+        match field(event)? {
+            Field::Example => bench.choose_example(target_value(event)?.parse().ok()?),
+            Field::Launch | Field::Block | Field::Warp => bench.record(),
+            Field::File => {
                 let mounted = self.clone();
                 read_chosen_file(event, MOST_FILE_MIB << 20, move |name, bytes| {
                     mounted.update(|bench| {
@@ -208,21 +210,29 @@ impl Mounted {
     }
 }
 
-fn set_field(bench: &mut Workbench, name: &str, value: String) -> Option<()> {
-    match name {
-        "arguments" => bench.program.arguments = value,
-        "defines" => bench.program.defines = value,
-        "input" => bench.program.input = value,
-        "seed" => bench.program.seed = value.parse().ok()?,
-        "architecture" => bench.program.architecture = value.parse().ok()?,
-        "step" => bench.run.as_mut()?.stepper.step = value.parse().ok()?,
-        "launch" => {
+fn field(event: &Event) -> Option<Field> {
+    target_attribute(event, "data-field")?.parse().ok()
+}
+
+fn detail(event: &Event) -> Option<String> {
+    event.dyn_ref::<CustomEvent>()?.detail().as_string()
+}
+
+fn set_field(bench: &mut Workbench, field: Field, value: String) -> Option<()> {
+    match field {
+        Field::Arguments => bench.program.arguments = value,
+        Field::Defines => bench.program.defines = value,
+        Field::Input => bench.program.input = value,
+        Field::Seed => bench.program.seed = value.parse().ok()?,
+        Field::Architecture => bench.program.architecture = value.parse().ok()?,
+        Field::Step => bench.run.as_mut()?.stepper.step = value.parse().ok()?,
+        Field::Launch => {
             let launch = value.parse().ok()?;
             bench.run.as_mut()?.stepper.warp = labs_protocol::Warp { launch, block: 0, warp: 0 };
         }
-        "block" => bench.run.as_mut()?.stepper.warp.block = value.parse().ok()?,
-        "warp" => bench.run.as_mut()?.stepper.warp.warp = value.parse().ok()?,
-        _ => return None,
+        Field::Block => bench.run.as_mut()?.stepper.warp.block = value.parse().ok()?,
+        Field::Warp => bench.run.as_mut()?.stepper.warp.warp = value.parse().ok()?,
+        Field::Example | Field::File => return None,
     }
     Some(())
 }

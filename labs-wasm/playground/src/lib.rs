@@ -4,9 +4,13 @@
 //! Events change a [`workbench::Workbench`], which is then drawn whole by `views`. The simulator runs
 //! elsewhere, in `labs-worker`.
 
+mod annotations;
+mod controls;
 mod download;
 mod events;
 mod glue;
+mod heat;
+mod places;
 mod run;
 mod share;
 mod subject;

@@ -1,17 +1,21 @@
 //! A workbench's state, and what each of the reader's actions does to it.
 
-use labs_page::{attribute, download, page, window};
+use labs_page::{download, window};
 use labs_protocol::{Job, Program, Reply};
+use labs_views::text::choose;
 use labs_views::tr;
 use warpsim::Language;
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
 use web_sys::js_sys::Math;
 
+use crate::annotations::annotations;
+use crate::download::single_file;
 use crate::glue::{Editor, Simulator, Store, Tools};
+use crate::places::page_address;
 use crate::run::{Recording, Run, State, editor_line};
+use crate::share;
 use crate::subject::{Kind, Subject};
-use crate::{share, views};
 
 pub struct Workbench {
     pub subject: Subject,
@@ -65,18 +69,16 @@ impl Workbench {
             ))),
             _ => None,
         };
-        let (run, tab, replaced) = (None, Tab::Output, Vec::new());
-        let (options_open, plain_editor, saved) = (false, false, true);
         Self {
             subject,
             program,
-            run,
-            tab,
-            options_open,
-            plain_editor,
-            saved,
+            run: None,
+            tab: Tab::Output,
+            options_open: false,
+            plain_editor: false,
+            saved: true,
             notice,
-            replaced,
+            replaced: Vec::new(),
             editor,
             simulator,
             store,
@@ -128,7 +130,7 @@ impl Workbench {
 
     fn show_text(&mut self, text: &str) {
         self.editor.set_text(text);
-        self.editor.annotate(&views::annotations(None));
+        self.editor.annotate(&annotations(None));
         self.editor.go_to_line(1);
         self.notice = None;
         self.edit();
@@ -149,7 +151,7 @@ impl Workbench {
         }
         self.run = Some(Run::begin(self.program.clone(), self.run.take()));
         self.notice = None;
-        self.editor.annotate(&views::annotations(None));
+        self.editor.annotate(&annotations(None));
         self.send_job();
     }
 
@@ -163,12 +165,10 @@ impl Workbench {
 
     fn send_job(&self) {
         let Some(run) = &self.run else { return };
-        let language =
-            if attribute(&page(), "lang").starts_with("zh") { Language::Chinese } else { Language::English };
         let job = Job {
             program: run.program.clone(),
             exercise: self.subject.as_exercise().cloned(),
-            language,
+            language: choose(Language::English, Language::Chinese),
             follow: matches!(run.stepper.recording, Recording::Pending).then_some(run.stepper.warp),
         };
         self.simulator.start(&serde_json::to_string(&job).unwrap_throw());
@@ -193,7 +193,7 @@ impl Workbench {
             return;
         }
         if run.program.source == self.program.source {
-            self.editor.annotate(&views::annotations(run.report()));
+            self.editor.annotate(&annotations(run.report()));
         }
         if let (State::Checked(verdict), Some(exercise)) = (&run.state, self.subject.as_exercise())
             && verdict.passed
@@ -240,11 +240,11 @@ impl Workbench {
     }
 
     pub fn download(&self) {
-        download(&self.subject.file_name, &crate::download::single_file(&self.whole_program()));
+        download(&self.subject.file_name, &single_file(&self.whole_program()));
     }
 
     pub fn share(&mut self) {
-        let address = views::page_address("playground.html") + &share::encode(&self.whole_program());
+        let address = page_address("playground.html") + &share::encode(&self.whole_program());
         let link =
             Url::new_with_base(&address, &window().location().href().unwrap_throw()).unwrap_throw().href();
         self.tools.copy(&link);

@@ -1,39 +1,23 @@
 //! The progress page: what is done, and export, import and reset.
 
+mod report;
+
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use labs_page::{
     attribute, download, focus, listen, page, patch, read_chosen_file, target_attribute, text_of, window,
 };
-use labs_store::{Imported, LocalStorage, Record, Store, Unreadable};
-use labs_views::pictures::{Figure, figures};
-use labs_views::text::{choose, plural};
+use labs_store::{Imported, LocalStorage, Store, Unreadable};
+use labs_views::text::choose;
 use labs_views::tr;
 use maud::{Markup, html};
-use serde::Deserialize;
+use report::Lesson;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event};
 
 /// Several times what a browser lets a site store.
 const MOST_IMPORT_MIB: usize = 32;
-
-#[derive(Deserialize)]
-struct Lesson {
-    id: String,
-    title: String,
-    number: Option<u32>,
-    href: String,
-    quizzes: Vec<String>,
-    exercises: Vec<Exercise>,
-}
-
-#[derive(Deserialize)]
-struct Exercise {
-    name: String,
-    title: String,
-}
 
 struct ProgressPage {
     root: Element,
@@ -62,7 +46,7 @@ pub fn mount(root: Element) {
     listen(&view.root, "change", move |event| {
         let view = chosen.clone();
         read_chosen_file(&event, MOST_IMPORT_MIB << 20, move |name, bytes| {
-            view.report(view.import(&name, bytes))
+            view.announce(view.import(&name, bytes))
         });
     });
     listen(&window(), "storage", move |_| changed.redraw());
@@ -82,7 +66,7 @@ impl ProgressPage {
             "reset" => {
                 self.update(Store::reset);
                 self.confirm_reset(false);
-                self.report(Ok(tr!("Everything has been erased.", "已清除全部数据。")));
+                self.announce(Ok(tr!("Everything has been erased.", "已清除全部数据。")));
             }
             _ => self.confirm_reset(false),
         }
@@ -98,7 +82,7 @@ impl ProgressPage {
 
     fn confirm_reset(&self, confirming: bool) {
         self.confirming_reset.set(confirming);
-        self.report(Ok(String::new()));
+        self.announce(Ok(String::new()));
         focus(&self.root, if confirming { "[data-action=keep]" } else { "[data-action=ask]" });
     }
 
@@ -136,7 +120,7 @@ impl ProgressPage {
         }
     }
 
-    fn report(&self, outcome: Result<String, String>) {
+    fn announce(&self, outcome: Result<String, String>) {
         *self.outcome.borrow_mut() = outcome;
         self.redraw();
     }
@@ -144,29 +128,12 @@ impl ProgressPage {
     fn redraw(&self) {
         let (record, drafts) = (self.store.borrow().record(), self.store.borrow().drafts());
         let markup = html! {
-            (self.totals(&record))
+            (report::totals(&self.lessons, &record))
             (self.actions())
             ol.progress-lessons { @for lesson in &self.lessons { (lesson.row(&record)) } }
-            (draft_list(&drafts))
+            (report::draft_list(&drafts))
         };
         patch(&self.root, &markup);
-    }
-
-    fn totals(&self, record: &Record) -> Markup {
-        let lessons = self.lessons.iter().filter(|lesson| lesson.number.is_some_and(|number| number > 0));
-        let quizzes = self.lessons.iter().flat_map(|lesson| &lesson.quizzes);
-        let exercises = self.lessons.iter().flat_map(|lesson| &lesson.exercises);
-        let done = tally(lessons.map(|lesson| record.done.contains(&lesson.id)));
-        let right = tally(quizzes.map(|quiz| is_right(record, quiz)));
-        let solved = tally(exercises.map(|exercise| record.solved.contains(&exercise.name)));
-        figures(
-            &[
-                Figure::new("lessons", choose("Lessons done", "已完成的课"), done),
-                Figure::new("quizzes", choose("Predictions right", "答对的预测题"), right),
-                Figure::new("exercises", choose("Exercises solved", "已解决的练习"), solved),
-            ],
-            "",
-        )
     }
 
     fn actions(&self) -> Markup {
@@ -187,66 +154,6 @@ impl ProgressPage {
                 button.button.primary type="button" data-action="keep" { (choose("Keep it", "保留")) }
             }
             p.progress-outcome.refused[outcome.is_err()] role="status" { (message) }
-        }
-    }
-}
-
-impl Lesson {
-    fn row(&self, record: &Record) -> Markup {
-        let right = tally(self.quizzes.iter().map(|quiz| is_right(record, quiz)));
-        let answered = self.quizzes.iter().filter(|quiz| record.answers.contains_key(*quiz)).count();
-        html! {
-            li data-page=(self.id) {
-                (tick(record.done.contains(&self.id)))
-                a href=(self.href) { @if let Some(number @ 1..) = self.number { (number) ". " } (self.title) }
-                @if !self.quizzes.is_empty() {
-                    small { (tr!("Predictions: {answered} answered, {right} right", "预测题：已答 {answered} 题，答对 {right}")) }
-                }
-                @if !self.exercises.is_empty() {
-                    ul {
-                        @for exercise in &self.exercises {
-                            li {
-                                (tick(record.solved.contains(&exercise.name)))
-                                a href={ (self.href) "#exercise-" (exercise.name) } { (exercise.title) }
-                            }
-                        }
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn is_right(record: &Record, quiz: &str) -> bool {
-    record.answers.get(quiz).is_some_and(|answer| answer.correct)
-}
-
-/// "3 / 15".
-fn tally(outcomes: impl Iterator<Item = bool>) -> String {
-    let (met, all) = outcomes.fold((0, 0), |(met, all), outcome| (met + u32::from(outcome), all + 1));
-    format!("{met} / {all}")
-}
-
-fn tick(done: bool) -> Markup {
-    let label = if done { choose("Done", "已完成") } else { choose("Not done", "未完成") };
-    html! { span.progress-tick.done[done] role="img" aria-label=(label) { @if done { "✓" } } }
-}
-
-fn draft_list(drafts: &BTreeMap<String, String>) -> Markup {
-    html! {
-        @if !drafts.is_empty() {
-            h2 { (choose("Your drafts", "你的草稿")) }
-            ul.progress-drafts {
-                @for (name, source) in drafts {
-                    @let lines = source.lines().count();
-                    @let ending = plural(lines as u64);
-                    li {
-                        code { (name) }
-                        small { (tr!("{lines} line{ending}", "{lines} 行")) }
-                        button.button.quiet type="button" data-draft=(name) { (choose("Download", "下载")) }
-                    }
-                }
-            }
         }
     }
 }

@@ -15,8 +15,7 @@ pub use local::LocalStorage;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Every key starts with this, since other sites may share the origin.
-const PREFIX: &str = "kernel-slow.";
+/// Keys start with the course's name, since other sites may share the origin.
 const PROGRESS_KEY: &str = "kernel-slow.progress";
 const DRAFT_PREFIX: &str = "kernel-slow.draft.";
 
@@ -158,12 +157,12 @@ impl<S: Storage> Store<S> {
         })
     }
 
-    /// Removes everything, unreadable data included.
+    /// Removes the progress and the drafts, unreadable ones included.
     pub fn reset(&mut self) {
         self.unsaved_changes.clear();
         self.unsaved_drafts.clear();
         let keys = self.storage.keys();
-        let mut ours = keys.iter().filter(|key| key.starts_with(PREFIX));
+        let mut ours = keys.iter().filter(|key| *key == PROGRESS_KEY || key.starts_with(DRAFT_PREFIX));
         self.write_problem = ours.try_for_each(|key| self.storage.remove(key)).err();
     }
 

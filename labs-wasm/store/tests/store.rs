@@ -1,3 +1,5 @@
+//! The store, over a stand-in for a browser's storage.
+
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
@@ -24,6 +26,7 @@ impl Browser {
             (PROGRESS, include_str!("../../fixtures/progress-v1.json")),
             (DRAFT, include_str!("../../fixtures/draft-v1.json")),
             ("another-site", "its own"),
+            ("kernel-slow.theme", "dark"),
         ])
     }
 }
@@ -155,8 +158,8 @@ fn a_refused_import_changes_nothing() {
 }
 
 #[test]
-fn reset_removes_only_the_courses_data() {
+fn reset_removes_only_progress_and_drafts() {
     let browser = Browser::with_fixtures();
     Store::new(&browser).reset();
-    assert_eq!((&browser).keys(), ["another-site"]);
+    assert_eq!((&browser).keys(), ["another-site", "kernel-slow.theme"]);
 }

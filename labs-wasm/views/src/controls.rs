@@ -6,24 +6,6 @@ use std::ops::RangeInclusive;
 use maud::{Markup, html};
 
 use crate::text::choose;
-use crate::{Lab, parse_settings};
-
-pub fn presets(lab: &dyn Lab) -> Markup {
-    let current = lab.settings();
-    let holds = |(name, value): &(String, String)| {
-        name.starts_with("pick-") || current.iter().any(|(other, held)| other == name && held == value)
-    };
-    html! {
-        div.lab-presets role="group" aria-label=(choose("Presets", "预设")) {
-            @for preset in lab.presets() {
-                button type="button" data-apply={ "preset=" (preset.name) }
-                    aria-pressed=(parse_settings(preset.settings).iter().all(holds)) {
-                    (choose(preset.english, preset.chinese))
-                }
-            }
-        }
-    }
-}
 
 pub fn number(setting: &str, label: &str, value: u32, range: &RangeInclusive<u32>) -> Markup {
     html! {

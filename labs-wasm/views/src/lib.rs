@@ -4,14 +4,20 @@
 //! A lab changes only through [`Lab::set`]: the directive's arguments, the page's address, the
 //! controls and the presets are all lists of settings.
 
+mod arrow;
 mod controls;
+pub mod counters;
+mod lab;
 mod labs;
 pub mod pictures;
 mod settings;
 pub mod text;
 
-pub use labs::{Arrow, Lab, Mode, create};
-pub use settings::{Settings, apply, parse_settings};
+pub use arrow::Arrow;
+pub use lab::{Lab, PRESET, apply};
+pub use labs::create;
+pub use pictures::Mode;
+pub use settings::{Settings, parse_settings};
 
 /// The lab's picture as HTML with no controls, for print and for readers without script.
 pub fn still(lab: &str, settings: &[(String, String)], language: &str) -> Result<String, String> {

@@ -1,9 +1,9 @@
-//! Reading and applying `name=value` settings.
+//! Reading `name=value` settings.
 
 use std::ops::RangeInclusive;
 
 use crate::text::{choose, grouped};
-use crate::{Lab, tr};
+use crate::tr;
 
 /// Names and values, in the order in which they apply.
 pub type Settings = Vec<(String, String)>;
@@ -13,28 +13,6 @@ pub fn parse_settings(text: &str) -> Settings {
     let pairs = text.split('&').filter(|pair| !pair.is_empty());
     let split = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
     split.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
-}
-
-/// Applies every good setting and reports the first bad one. A preset comes first and picks last,
-/// wherever they are written, so that a pick refers to the final shape.
-pub fn apply(lab: &mut dyn Lab, settings: &[(String, String)]) -> Result<(), String> {
-    let stage = |name: &str| if name == "preset" { 0 } else { 1 + u8::from(name.starts_with("pick-")) };
-    let mut outcome = Ok(());
-    for wanted in 0..3 {
-        for (name, value) in settings.iter().filter(|(name, _)| stage(name) == wanted) {
-            let result = if wanted == 0 { apply_preset(lab, value) } else { lab.set(name, value.trim()) };
-            outcome = outcome.and(result);
-        }
-    }
-    outcome
-}
-
-fn apply_preset(lab: &mut dyn Lab, name: &str) -> Result<(), String> {
-    let presets = lab.presets();
-    let preset = presets.iter().find(|preset| preset.name == name);
-    let preset =
-        preset.ok_or_else(|| not_one_of("preset", name, presets.iter().map(|preset| preset.name)))?;
-    apply(lab, &parse_settings(preset.settings))
 }
 
 pub(crate) fn number(name: &str, value: &str, range: RangeInclusive<u32>) -> Result<u32, String> {
@@ -60,9 +38,4 @@ pub(crate) fn not_one_of(
     let allowed =
         allowed.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(choose(", ", "、"));
     tr!("{name} must be one of {allowed}, not “{value}”.", "{name} 只能是 {allowed} 之一，不能是“{value}”。")
-}
-
-pub(crate) fn unknown(lab: &dyn Lab, name: &str) -> String {
-    let names = lab.settings().into_iter().map(|(name, _)| name).chain(["preset"]);
-    not_one_of(choose("A setting", "设置项"), name, names)
 }

@@ -1,3 +1,5 @@
+//! The labs' figures, settings and refusals, read from their markup.
+
 use labs_views::text::{decimal, grouped, percent};
 use labs_views::{Arrow, Lab, Mode, apply, create, parse_settings, still};
 

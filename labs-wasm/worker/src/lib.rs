@@ -13,7 +13,6 @@ const REPLY_EVERY_MS: f64 = 100.0;
 const MOST_TRACE_STEPS: usize = 2000;
 
 #[cfg(target_family = "wasm")]
-#[cfg(target_family = "wasm")]
 const _: () = assert!(
     matches!(usize::from_str_radix(env!("LINKED_STACK_BYTES"), 10), Ok(linked) if linked >= warpsim::STACK_BYTES),
     "build.rs must give the compiler the stack that it counts on"

@@ -57,7 +57,7 @@ fn judge(run: &Run, promises: &[&Promise]) -> Result<()> {
     let exit_code =
         promises.iter().find_map(|promise| promise.exit_code).or(expected.is_empty().then_some(0));
     if let Some(code) = exit_code {
-        ensure!(run.status == "finished", "the run ends with the status {}", run.status);
+        ensure!(run.is_finished(), "the run ends with the status {}", run.status);
         ensure!(
             run.exit_code == Some(code),
             "it exits with {}, not {code}",

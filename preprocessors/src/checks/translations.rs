@@ -22,7 +22,7 @@ pub fn translations(project: &Project, accept: &[String]) -> Result<String> {
     let mut ledger = read_ledger(project)?;
     let english = english_hashes(project)?;
     for given in accept {
-        let given = given.replace('\\', "/");
+        let given = files::portable(given);
         let name = Language::ALL
             .iter()
             .fold(given.as_str(), |name, language| name.trim_start_matches(language.source_folder()))

@@ -83,7 +83,13 @@ pub(super) fn bars(page: &Expander, bars: &[Bar], unit: &str, mut data: Value) -
     let longest = bars.iter().map(|bar| bar.value).fold(f64::MIN_POSITIVE, f64::max);
     let row = |bar: &Bar| {
         let length = format!("{:.1}", bar.value / longest * 100.0);
-        json!({ "label": bar.label, "value": numbers::format(bar.value, None), "length": length, "is_reference": bar.is_reference, "share": bar.share })
+        json!({
+            "label": bar.label,
+            "value": numbers::format(bar.value, None),
+            "length": length,
+            "is_reference": bar.is_reference,
+            "share": bar.share,
+        })
     };
     data["bars"] = bars.iter().map(row).collect();
     data["unit"] = unit.into();

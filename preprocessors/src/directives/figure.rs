@@ -10,6 +10,9 @@ use roxmltree::{Document, Node};
 use serde_json::{Value, json};
 use std::ops::Range;
 
+/// The most that a figure is enlarged, which keeps its text no larger than the prose.
+const MOST_SCALE: f64 = 1.1;
+
 pub(super) fn figure(page: &mut Expander, arguments: &mut Arguments, body: Range<usize>) -> Result<String> {
     let caption = page.html(body);
     let data = draw(page, arguments, 0, &caption)?;
@@ -46,9 +49,8 @@ fn draw(page: &Expander, arguments: &mut Arguments, steps: usize, caption: &str)
     let width = width.with_context(|| format!("the viewBox of {path} is not four numbers"))?;
     let mut drawing = Drawing { page, path: &path, steps, svg: String::new() };
     root.children().try_for_each(|node| drawing.node(node))?;
-    Ok(
-        json!({ "view_box": view_box, "width": (width * 1.1).round(), "alt": alt, "svg": drawing.svg, "caption": caption }),
-    )
+    let width = (width * MOST_SCALE).round();
+    Ok(json!({ "view_box": view_box, "width": width, "alt": alt, "svg": drawing.svg, "caption": caption }))
 }
 
 struct Drawing<'a, 'page> {

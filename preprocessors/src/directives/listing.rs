@@ -1,6 +1,6 @@
 //! `listing`, and fenced code.
 
-use super::Expander;
+use super::{Expander, Promise};
 use crate::excerpt::Excerpt;
 use crate::page::Arguments;
 use crate::page::syntax::Fence;
@@ -13,14 +13,6 @@ use std::collections::BTreeSet;
 
 /// A line longer than this may wrap, so the styles need its indentation.
 const MAY_WRAP: usize = 36;
-
-/// What a page says that a program does. `cargo xtask verify` holds the program to it.
-pub(crate) struct Promise {
-    pub program: Program,
-    /// The kinds of finding that it gives on purpose.
-    pub findings: Vec<String>,
-    pub exit_code: Option<i32>,
-}
 
 pub(super) fn listing(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let path = arguments.word("a file")?;
@@ -37,10 +29,15 @@ pub(super) fn listing(page: &mut Expander, arguments: &mut Arguments) -> Result<
     data["needs_card"] = needs_card.into();
     data["expect"] = findings.join(" ").into();
     if is_program && !needs_card {
-        let program = Program::read(page.project, &path, arguments)?;
+        let program = Program::read(&page.project.content, &path, arguments)?;
         if has_buttons {
-            let source = json!({ "source": program.source, "headers": program.headers, "first_line": data["first_line"] });
-            data["run"] = json!({ "arguments": program.arguments.join(" "), "defines": program.defines.join(" "), "source": embedded_json(&source) });
+            let Program { source, headers, arguments, defines, .. } = &program;
+            let whole = json!({ "source": source, "headers": headers, "first_line": data["first_line"] });
+            data["run"] = json!({
+                "arguments": arguments.join(" "),
+                "defines": defines.join(" "),
+                "source": embedded_json(&whole),
+            });
         }
         page.record
             .promises

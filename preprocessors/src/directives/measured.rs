@@ -2,13 +2,17 @@
 
 use super::chart::{self, Bar};
 use super::{Expander, listing, numbers};
-use crate::excerpt::Excerpt;
+use crate::excerpt::{Excerpt, line_range};
 use crate::page::Arguments;
+use crate::rewrap::rewrap;
 use crate::{evidence, expression, highlight};
 use anyhow::{Result, ensure};
+use labs_views::counters;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
+
+const RECORD_NAME: &str = "the name of a record in cuda/evidence/";
 
 #[derive(Deserialize)]
 struct Timing {
@@ -20,6 +24,9 @@ struct Timing {
     unit: String,
     library: Option<String>,
     ratio: Option<f64>,
+    /// Whether others are compared with it.
+    #[serde(skip)]
+    is_reference: bool,
 }
 
 #[derive(Deserialize)]
@@ -31,7 +38,7 @@ struct Step {
 
 /// Takes a record's name, and starts the template's data with the run that made it.
 fn open(page: &Expander, arguments: &mut Arguments) -> Result<(String, Value)> {
-    let name = arguments.word("the name of a record in cuda/evidence/")?;
+    let name = arguments.word(RECORD_NAME)?;
     let data =
         json!({ "measured": page.project.evidence.get(&name, ["run"])?, "title": page.title(arguments)? });
     Ok((name, data))
@@ -40,46 +47,41 @@ fn open(page: &Expander, arguments: &mut Arguments) -> Result<(String, Value)> {
 pub(super) fn transcript(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let (name, mut data) = open(page, arguments)?;
     let mut steps: Vec<Step> = serde_json::from_value(page.project.evidence.get(&name, ["transcript"])?)?;
-    if let Some(chosen) = arguments.read("step", |step| crate::excerpt::line_range(step, steps.len()))? {
+    if let Some(chosen) = arguments.read("step", |step| line_range(step, steps.len()))? {
         steps = steps.drain(chosen).collect();
     }
     if let Some(last) = steps.last_mut() {
         let excerpt = Excerpt::select(&last.output, arguments)?;
         let is_cut = (excerpt.range.start > 0, excerpt.range.end < Excerpt::of(&last.output).range.end);
-        let lines = excerpt.whole.lines().skip(excerpt.range.start).take(excerpt.range.len());
-        let shown = is_cut.0.then_some("…").into_iter().chain(lines).chain(is_cut.1.then_some("…"));
+        let shown = is_cut.0.then_some("…").into_iter().chain(excerpt.lines()).chain(is_cut.1.then_some("…"));
         last.output = shown.collect::<Vec<_>>().join("\n");
     }
-    let step = |step: &Step| json!({ "command": step.command, "output": step.output.trim_end(), "exit_code": step.exit_code });
+    let step = |step: &Step| {
+        json!({
+            "command": step.command,
+            "output": step.output.trim_end(),
+            "exit_code": step.exit_code,
+        })
+    };
     data["steps"] = steps.iter().map(step).collect();
     page.render("transcript", data)
-}
-
-/// The rows that `rungs` names, or all; and for each, whether it is a library that others are compared with.
-fn rungs(page: &Expander, name: &str, arguments: &mut Arguments) -> Result<Vec<(Timing, bool)>> {
-    let all = page.project.evidence.get(name, ["timings"])?;
-    let is_library = |rung: &str| all.as_array().into_iter().flatten().any(|row| row["library"] == rung);
-    let row = |rung: &String| {
-        Ok((
-            serde_json::from_value(page.project.evidence.get(name, ["timings", rung.as_str()])?)?,
-            is_library(rung),
-        ))
-    };
-    arguments.list("rungs").unwrap_or_else(|| evidence::keys(&all)).iter().map(row).collect()
-}
-
-fn share(timing: &Timing) -> Option<String> {
-    timing.ratio.map(|ratio| numbers::format(ratio * 100.0, Some(usize::from(ratio < 0.095))) + "%")
 }
 
 pub(super) fn timings(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let (name, mut data) = open(page, arguments)?;
     let rows = rungs(page, &name, arguments)?;
-    data["has_library"] = rows.iter().any(|(timing, _)| timing.library.is_some()).into();
-    let row = |(timing, is_library): &(Timing, bool)| {
-        let [median, least, most, rate] = [timing.median_ms, timing.min_ms, timing.max_ms, timing.rate]
-            .map(|number| numbers::format(number, None));
-        json!({ "rung": timing.rung, "median": median, "least": least, "most": most, "rate": rate, "unit": timing.unit, "share": share(timing), "is_library": is_library })
+    data["has_library"] = rows.iter().any(|timing| timing.library.is_some()).into();
+    let row = |timing: &Timing| {
+        json!({
+            "rung": timing.rung,
+            "median": numbers::format(timing.median_ms, None),
+            "least": numbers::format(timing.min_ms, None),
+            "most": numbers::format(timing.max_ms, None),
+            "rate": numbers::format(timing.rate, None),
+            "unit": timing.unit,
+            "share": timing.share(),
+            "is_library": timing.is_reference,
+        })
     };
     data["rows"] = rows.iter().map(row).collect();
     page.render("timings", data)
@@ -87,27 +89,62 @@ pub(super) fn timings(page: &mut Expander, arguments: &mut Arguments) -> Result<
 
 pub(super) fn ladder(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let (name, mut data) = open(page, arguments)?;
-    let rows = rungs(page, &name, arguments)?;
-    let libraries: BTreeSet<&str> = rows.iter().filter_map(|(timing, _)| timing.library.as_deref()).collect();
-    data["library"] = Vec::from_iter(libraries).join(" / ").into();
-    let unit = rows.first().map(|(timing, _)| timing.unit.clone()).unwrap_or_default();
+    let mut rows = rungs(page, &name, arguments)?;
+    let yardstick = arguments.read("against", |rung| Timing::read(page, &name, rung))?;
+    let unit = rows.first().map(|timing| timing.unit.clone()).unwrap_or_default();
     ensure!(
-        rows.iter().all(|(timing, _)| timing.unit == unit),
+        rows.iter().chain(&yardstick).all(|timing| timing.unit == unit),
         "the rungs have different units: choose some with `rungs`"
     );
-    let bar = |(timing, is_library): &(Timing, bool)| {
+    if let Some(yardstick) = yardstick {
+        rows.iter_mut().for_each(|timing| timing.compare_with(&yardstick));
+    }
+    let libraries: BTreeSet<&str> = rows.iter().filter_map(|timing| timing.library.as_deref()).collect();
+    data["library"] = Vec::from_iter(libraries).join(" / ").into();
+    let bar = |timing: &Timing| {
         Ok(Bar {
             label: page.phrase(&format!("`{}`", timing.rung))?,
             value: timing.rate,
-            is_reference: *is_library,
-            share: share(timing),
+            is_reference: timing.is_reference,
+            share: timing.share(),
         })
     };
     chart::bars(page, &rows.iter().map(bar).collect::<Result<Vec<_>>>()?, &unit, data)
 }
 
+/// The rows that `rungs` names, or all.
+fn rungs(page: &Expander, name: &str, arguments: &mut Arguments) -> Result<Vec<Timing>> {
+    let all = evidence::keys(&page.project.evidence.get(name, ["timings"])?);
+    arguments.list("rungs").unwrap_or(all).iter().map(|rung| Timing::read(page, name, rung)).collect()
+}
+
+impl Timing {
+    fn read(page: &Expander, name: &str, rung: &str) -> Result<Self> {
+        let all = page.project.evidence.get(name, ["timings"])?;
+        let is_reference = all.as_array().into_iter().flatten().any(|row| row["library"] == rung);
+        Ok(Self {
+            is_reference,
+            ..serde_json::from_value(page.project.evidence.get(name, ["timings", rung])?)?
+        })
+    }
+
+    /// Puts another rung in the place of the library.
+    fn compare_with(&mut self, yardstick: &Self) {
+        let is_other = self.rung != yardstick.rung;
+        self.is_reference |= !is_other;
+        self.library = is_other.then(|| yardstick.rung.clone());
+        self.ratio = is_other.then(|| self.rate / yardstick.rate);
+    }
+
+    /// A share that would round to one digit gets a decimal.
+    fn share(&self) -> Option<String> {
+        let percent = self.ratio? * 100.0;
+        Some(numbers::format(percent, Some(usize::from(percent.round() < 10.0))) + "%")
+    }
+}
+
 pub(super) fn ptxas(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
-    let name = arguments.word("the name of a record in cuda/evidence/")?;
+    let name = arguments.word(RECORD_NAME)?;
     let kernel = arguments.word("a kernel")?;
     let text = page.project.evidence.get(&name, ["kernels", &kernel, "ptxas"])?;
     let excerpt = Excerpt::select(text.as_str().unwrap_or_default(), arguments)?;
@@ -120,8 +157,11 @@ pub(super) fn ptxas(page: &mut Expander, arguments: &mut Arguments) -> Result<St
 pub(super) fn excerpt(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let file = arguments.word("the name of a file in cuda/evidence/text/")?;
     let (text, run) = page.project.evidence.text(&file)?;
-    let mut data =
-        listing::code(page, &Excerpt::select(&text, arguments)?, highlight::language_of(&file), arguments)?;
+    let mut excerpt = Excerpt::select(&text, arguments)?;
+    if file.ends_with(".txt") {
+        excerpt = Excerpt::of(&rewrap(&excerpt.code()));
+    }
+    let mut data = listing::code(page, &excerpt, highlight::language_of(&file), arguments)?;
     data["name"] = file.into();
     data["measured"] = run;
     page.render("listing", data)
@@ -153,5 +193,7 @@ pub(super) fn nsight(page: &mut Expander, arguments: &mut Arguments) -> Result<S
 
 /// A row of the `counters` template. A counter that the interface has no words for goes by its name.
 pub(super) fn counter_row(page: &Expander, counter: &str, cells: Vec<String>) -> Value {
-    json!({ "name": counter, "label": page.edition.templates.string(&format!("counter.{counter}")), "cells": cells })
+    let label =
+        counters::labels(counter).map(|(english, chinese)| page.edition.language.pick(english, chinese));
+    json!({ "name": counter, "label": label, "cells": cells })
 }

@@ -5,7 +5,7 @@ use crate::page::Page;
 use crate::page::prose::Prose;
 use crate::templates::embedded_json;
 use crate::{Edition, Expanded, files};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use serde_json::{Value, json};
@@ -16,6 +16,13 @@ pub(super) const SYLLABUS: &str = "<!--syllabus-->";
 pub(super) const START: &str = "<!--start-->";
 /// The progress page's mount point, which needs the whole course as data.
 const PROGRESS_PAGE: &str = "data-progress-page";
+
+/// How fast technical text is read, in English and in Chinese.
+const WORDS_A_SECOND: usize = 3;
+const CHARACTERS_A_SECOND: usize = 5;
+const SECONDS_A_LINE_OF_CODE: usize = 4;
+const SECONDS_A_PICTURE: usize = 30;
+const SECONDS_A_QUESTION: usize = 45;
 
 /// Records an expanded page's title and anchors, and puts the header and goals around the title.
 pub(super) fn frame(page: &mut Expander, prose: &Prose, markdown: &str) -> Result<String> {
@@ -37,7 +44,14 @@ pub(super) fn frame(page: &mut Expander, prose: &Prose, markdown: &str) -> Resul
         metadata.samples.iter().map(|sample| sample_path(page, sample)).collect::<Result<Vec<_>>>()?;
     let (number, total) = (page.page.number(), page.edition.lesson_count());
     let places = (1..=total as u32).map(|place| number == Some(place));
-    let header = json!({ "stage": page.page.stage, "number": number, "total": total, "places": places.collect::<Value>(), "minutes": page.record.minutes, "samples": samples });
+    let header = json!({
+        "stage": page.page.stage,
+        "number": number,
+        "total": total,
+        "places": places.collect::<Value>(),
+        "minutes": page.record.minutes,
+        "samples": samples,
+    });
     let goals = metadata.goals.iter().map(|goal| page.phrase(goal)).collect::<Result<Vec<_>>>()?;
     let (header, goals) =
         (page.render("lesson-header", header)?, page.render("goals", json!({ "goals": goals }))?);
@@ -50,20 +64,19 @@ pub(super) fn frame(page: &mut Expander, prose: &Prose, markdown: &str) -> Resul
 }
 
 fn sample_path(page: &Expander, sample: &str) -> Result<String> {
-    let path = [format!("cuda/{sample}.cu"), format!("cuda/{sample}")]
-        .into_iter()
-        .find(|path| page.project.content.join(path).exists());
-    ensure!(path.is_some(), "the sample `{sample}` is not in cuda/");
-    Ok(path.unwrap_or_default())
+    let mut paths = [format!("cuda/{sample}.cu"), format!("cuda/{sample}")].into_iter();
+    let path = paths.find(|path| page.project.content.join(path).exists());
+    path.with_context(|| format!("the sample `{sample}` is not in cuda/"))
 }
 
-/// Technical prose at 180 words or 300 characters a minute, and a pause for each thing to study. Practice is extra.
+/// The prose, and a pause for each thing to study. Practice is extra.
 fn reading_minutes(prose: &Prose, record: &Record) -> usize {
-    let seconds = prose.words / 3
-        + prose.chinese_characters / 5
-        + record.code_lines * 4
-        + record.count(&["figure", "steps", "chart", "ladder", "timings", "profile", "nsight"]) * 30
-        + record.count(&["check", "predict", "lab"]) * 45;
+    let seconds = prose.words / WORDS_A_SECOND
+        + prose.chinese_characters / CHARACTERS_A_SECOND
+        + record.code_lines * SECONDS_A_LINE_OF_CODE
+        + record.count(&["figure", "steps", "chart", "ladder", "timings", "profile", "nsight"])
+            * SECONDS_A_PICTURE
+        + record.count(&["check", "predict", "lab"]) * SECONDS_A_QUESTION;
     seconds.div_ceil(60).max(1)
 }
 
@@ -141,7 +154,13 @@ fn filled(edition: &Edition, pages: &[Expanded], from: &Page, markdown: &str) ->
     let stages: Value =
         stages.map(|group| json!({ "stage": group[0].0.stage, "entries": entries(group) })).collect();
     let minutes: usize = tracked.iter().map(|(_, record)| record.minutes).sum();
-    let data = json!({ "stages": stages, "first": stages[0]["entries"][0], "total": tracked.len(), "hours": (minutes + 30) / 60, "outline": embedded_json(&entries(&tracked)) });
+    let data = json!({
+        "stages": stages,
+        "first": stages[0]["entries"][0],
+        "total": tracked.len(),
+        "hours": (minutes + 30) / 60,
+        "outline": embedded_json(&entries(&tracked)),
+    });
     let render = |template| edition.templates.render(template, &data);
     let outline = if markdown.contains(PROGRESS_PAGE) {
         format!("\n\n{}\n", render("course-outline")?)
@@ -156,12 +175,14 @@ fn entry(page: &Page, record: &Record, root: &str) -> Value {
         "id": page.id(),
         "href": format!("{root}{}", page.address()),
         "number": page.number(),
-        "stage": page.stage.as_deref().unwrap_or_default(),
         "title": page.name,
         "claim": record.title,
         "summary": record.summary,
         "minutes": record.minutes,
         "quizzes": record.predictions.iter().map(|name| format!("{}#{name}", page.id())).collect::<Value>(),
-        "exercises": record.exercises.iter().map(|(name, title)| json!({ "name": name, "title": title })).collect::<Value>(),
+        "exercises": record.exercises.iter().map(|(name, title)| json!({
+            "name": name,
+            "title": title,
+        })).collect::<Value>(),
     })
 }

@@ -65,15 +65,18 @@ impl Axis {
     }
 }
 
-struct Axes(Axis, Axis);
+struct Axes {
+    across: Axis,
+    up: Axis,
+}
 
 impl Axes {
     fn path(&self, points: impl IntoIterator<Item = (f64, f64)>) -> String {
-        points.into_iter().map(|(x, y)| format!("{},{} ", self.0.place(x), self.1.place(y))).collect()
+        points.into_iter().map(|(x, y)| format!("{},{} ", self.across.place(x), self.up.place(y))).collect()
     }
 
     fn place(&self, point: &Point) -> (i64, i64) {
-        (self.0.place(point.x), self.1.place(point.y))
+        (self.across.place(point.x), self.up.place(point.y))
     }
 
     /// Consecutive rows with one label form a series. Each is labelled in place, so colour is never its only mark.
@@ -143,17 +146,17 @@ pub(super) fn points(
     arguments: &mut Arguments,
     mut data: Value,
 ) -> Result<String> {
-    let axes = Axes(
-        Axis::linear(points.iter().map(|point| point.x), ACROSS),
-        Axis::linear(points.iter().map(|point| point.y), UP),
-    );
+    let axes = Axes {
+        across: Axis::linear(points.iter().map(|point| point.x), ACROSS),
+        up: Axis::linear(points.iter().map(|point| point.y), UP),
+    };
     let series = axes.series(points);
     if arguments.flag("join") && series.len() == points.len() {
         data["join"] = axes.path(points.iter().map(|point| (point.x, point.y))).into();
     }
     data["series"] = series.into();
-    data["across"] = axes.0.data(arguments.text("x"));
-    data["up"] = axes.1.data(arguments.text("y"));
+    data["across"] = axes.across.data(arguments.text("x"));
+    data["up"] = axes.up.data(arguments.text("y"));
     page.render("plot", data)
 }
 
@@ -177,11 +180,11 @@ pub(super) fn roofline(
         Axis::logarithmic(points.iter().map(|point| point.x).chain([ridge / 10.0, ridge * 6.0]), ACROSS);
     let start = (across.first(), across.first() * bandwidth);
     let up = Axis::logarithmic(points.iter().map(|point| point.y).chain([start.1, peak * 1.3]), UP);
-    let axes = Axes(across, up);
-    let (left, bottom) = (axes.0.place(start.0), axes.1.place(start.1));
-    let (corner, top) = (axes.0.place(ridge), axes.1.place(peak));
+    let axes = Axes { across, up };
+    let (left, bottom) = (axes.across.place(start.0), axes.up.place(start.1));
+    let (corner, top) = (axes.across.place(ridge), axes.up.place(peak));
     data["roof"] = json!({
-        "line": axes.path([start, (ridge, peak), (axes.0.last(), peak)]),
+        "line": axes.path([start, (ridge, peak), (axes.across.last(), peak)]),
         "corner": corner,
         "top": top,
         "slope": { "x": (left + corner) / 2, "y": (bottom + top) / 2, "angle": ((top - bottom) as f64).atan2((corner - left) as f64).to_degrees().round() },
@@ -191,7 +194,7 @@ pub(super) fn roofline(
     });
     let name = |key| page.edition.templates.string(key).and_then(Value::as_str).map(str::to_owned);
     data["series"] = axes.series(points).into();
-    data["across"] = axes.0.data(arguments.text("x").or(name("chart.intensity")));
-    data["up"] = axes.1.data(arguments.text("y").or(name("chart.speed")));
+    data["across"] = axes.across.data(arguments.text("x").or(name("chart.intensity")));
+    data["up"] = axes.up.data(arguments.text("y").or(name("chart.speed")));
     page.render("plot", data)
 }

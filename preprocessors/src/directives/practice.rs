@@ -14,7 +14,15 @@ pub(super) fn lab(page: &mut Expander, arguments: &mut Arguments) -> Result<Stri
     let still =
         labs_views::still(&name, &settings, page.edition.language.code()).map_err(|why| anyhow!(why))?;
     let query: Vec<String> = settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
-    page.render("lab", json!({ "name": name, "number": page.record.count(&["lab"]), "settings": query.join("&"), "still": still }))
+    page.render(
+        "lab",
+        json!({
+            "name": name,
+            "number": page.record.count(&["lab"]),
+            "settings": query.join("&"),
+            "still": still,
+        }),
+    )
 }
 
 pub(super) fn exercise(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
@@ -36,9 +44,12 @@ pub(super) fn exercise(page: &mut Expander, arguments: &mut Arguments) -> Result
         .map(|(number, hint)| json!({ "number": number, "text": prose(hint) }))
         .collect();
     let code = |file: &str, source: &str| -> Result<_> {
-        Ok(
-            json!({ "name": file, "language": "cuda", "first_line": 1, "code": listing::highlighted(source.trim_end(), "cuda", &BTreeSet::new())? }),
-        )
+        Ok(json!({
+            "name": file,
+            "language": "cuda",
+            "first_line": 1,
+            "code": listing::highlighted(source.trim_end(), "cuda", &BTreeSet::new())?,
+        }))
     };
     let data = json!({
         "name": name,

@@ -14,7 +14,12 @@ pub(super) fn check(page: &mut Expander, _: &mut Arguments, body: Range<usize>) 
     let (question, answer) = note::two_parts(page, body, "a question", "the answer")?;
     // A <summary> holds a line of text, so anything longer goes above it.
     let is_one_paragraph = without_paragraph(&question) != question;
-    let data = json!({ "question": without_paragraph(&question), "is_long": !is_one_paragraph, "answer": answer, "number": page.record.count(&["check"]) });
+    let data = json!({
+        "question": without_paragraph(&question),
+        "is_long": !is_one_paragraph,
+        "answer": answer,
+        "number": page.record.count(&["check"]),
+    });
     page.render("check", data)
 }
 
@@ -56,9 +61,26 @@ pub(super) fn predict(page: &mut Expander, arguments: &mut Arguments, body: Rang
     if arguments.read("key", |formula| check_key(page, formula, claimed, tolerance))?.is_some() {
         page.record.computed_keys += 1;
     }
-    let number = answer.map(|answer| json!({ "answer": answer, "shown": numbers::format(answer, None), "tolerance": tolerance, "unit": arguments.text("unit") }));
+    let number = answer.map(|answer| {
+        json!({
+            "answer": answer,
+            "shown": numbers::format(answer, None),
+            "tolerance": tolerance,
+            "unit": arguments.text("unit"),
+        })
+    });
     let id = format!("{}#{name}", page.page.id());
-    page.render("predict", json!({ "name": name, "id": id, "question": question, "choices": choices, "explanation": explanation, "number": number }))
+    page.render(
+        "predict",
+        json!({
+            "name": name,
+            "id": id,
+            "question": question,
+            "choices": choices,
+            "explanation": explanation,
+            "number": number,
+        }),
+    )
 }
 
 fn choice(page: &mut Expander, range: Range<usize>) -> Result<Choice> {

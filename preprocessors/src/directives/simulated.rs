@@ -11,23 +11,30 @@ use serde_json::{Value, json};
 /// Runs the program that a directive names, and starts its template's data.
 fn simulate(page: &Expander, arguments: &mut Arguments) -> Result<(Run, Value)> {
     let path = arguments.word("a file")?;
-    let run =
-        page.project.simulator.run(&Program::read(page.project, &path, arguments)?, page.edition.language)?;
+    let run = page
+        .project
+        .simulator
+        .run(&Program::read(&page.project.content, &path, arguments)?, page.edition.language)?;
     Ok((run, json!({ "title": page.title(arguments)?, "name": files::file_name(&path) })))
 }
 
 pub(super) fn output(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let (run, mut data) = simulate(page, arguments)?;
     let excerpt = Excerpt::select(&run.started()?.output, arguments)?;
-    let lines = excerpt.whole.lines().skip(excerpt.range.start).take(excerpt.range.len());
-    data["output"] = lines.collect::<Vec<_>>().join("\n").into();
+    data["output"] = excerpt.lines().join("\n").into();
     page.render("output", data)
 }
 
 pub(super) fn findings(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let (run, mut data) = simulate(page, arguments)?;
     ensure!(!run.findings.is_empty(), "the simulator finds nothing in this program");
-    let place = |place: &Place| json!({ "line": place.line, "message": with_code(&place.message), "source": place.source.as_deref().map(str::trim) });
+    let place = |place: &Place| {
+        json!({
+            "line": place.line,
+            "message": with_code(&place.message),
+            "source": place.source.as_deref().map(str::trim),
+        })
+    };
     let findings = run.findings.iter().map(|finding| {
         json!({
             "kind": finding.kind,
@@ -79,7 +86,12 @@ pub(super) fn profile(page: &mut Expander, arguments: &mut Arguments) -> Result<
             .filter(|verdict| launches.iter().any(|launch| launch.kernel == verdict.kernel));
         let worst = shown.filter_map(|verdict| {
             let complaint = verdict.complaints.first()?;
-            Some(json!({ "kernel": verdict.kernel, "line": complaint.line, "title": complaint.title, "message": with_code(&complaint.message) }))
+            Some(json!({
+                "kernel": verdict.kernel,
+                "line": complaint.line,
+                "title": complaint.title,
+                "message": with_code(&complaint.message),
+            }))
         });
         data["verdicts"] = worst.collect();
     }

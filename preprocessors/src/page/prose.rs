@@ -1,6 +1,6 @@
 //! Reads the Markdown between the directives: its links, headings, length, and what Markdown would garble.
 
-use super::syntax::{Node, Syntax};
+use super::syntax::{Directive, Node, Syntax};
 use crate::language::is_chinese;
 use mdbook_markdown::{MarkdownOptions, new_cmark_parser};
 use pulldown_cmark::{Event, Tag};
@@ -9,6 +9,16 @@ use std::ops::Range;
 /// The HTML elements that a page may use. Any other `<name>` is code that lost its backticks.
 const ELEMENTS: &str = "a abbr b br code dd details div dl dt em figcaption figure h2 h3 header i img kbd li mark nav \
                         ol p section small span strong sub summary sup table tbody td th thead tr ul var wbr";
+
+/// What a directive is to the prose.
+pub(crate) enum Role {
+    /// It stands for a word of its sentence.
+    Word,
+    /// This part of it is prose.
+    Around(Range<usize>),
+    /// None of it is prose.
+    Gap,
+}
 
 /// What was found, by byte offset in the page.
 #[derive(Default)]
@@ -23,10 +33,10 @@ pub(crate) struct Prose {
 }
 
 impl Prose {
-    pub fn read(syntax: &Syntax, body: Range<usize>) -> Self {
+    pub fn read(syntax: &Syntax, body: Range<usize>, role: fn(&Directive) -> Role) -> Self {
         let mut text = syntax.text.to_owned();
         fill(&mut text, 0..body.start, "\n");
-        mask(syntax, body, &mut text);
+        mask(syntax, body, role, &mut text);
         let mut prose = Self::default();
         let mut options = MarkdownOptions::default();
         options.smart_punctuation = false;
@@ -115,23 +125,20 @@ impl Prose {
 }
 
 /// Blanks everything that is not prose, keeping all offsets.
-fn mask(syntax: &Syntax, range: Range<usize>, text: &mut String) {
+fn mask(syntax: &Syntax, range: Range<usize>, role: fn(&Directive) -> Role, text: &mut String) {
     for node in syntax.nodes(range) {
-        let Node::Directive(directive) = &node else {
-            fill(text, node.range(), "\n");
-            continue;
-        };
-        match directive.body.clone() {
-            Some(body) if directive.name != "chart" => {
-                fill(text, directive.range.start..body.start, "\n");
-                fill(text, body.end..directive.range.end, "\n");
+        let whole = node.range();
+        match if let Node::Directive(directive) = &node { role(directive) } else { Role::Gap } {
+            Role::Word => fill(text, whole, "0"),
+            Role::Gap => fill(text, whole, "\n"),
+            Role::Around(body) => {
+                fill(text, whole.start..body.start, "\n");
+                fill(text, body.end..whole.end, "\n");
                 if let (question, Some(answer)) = syntax.split(body.clone()) {
                     fill(text, question.end..answer.start, "\n");
                 }
-                mask(syntax, body, text);
+                mask(syntax, body, role, text);
             }
-            None if crate::directives::is_inline(&directive.name) => fill(text, node.range(), "0"),
-            _ => fill(text, node.range(), "\n"),
         }
     }
 }

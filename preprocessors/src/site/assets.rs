@@ -10,14 +10,13 @@ use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::process::Command;
 
+const BUNDLER: &str = "theme/tools/bundle-editor.js";
+
 pub(super) struct Assets {
     /// The folder's path in the site, ending in `/`.
     pub folder: String,
     pub files: Tree,
     pub has_editor: bool,
-    /// What the 404 page carries within it.
-    pub not_found_style: String,
-    pub not_found_script: String,
 }
 
 impl Assets {
@@ -52,9 +51,6 @@ impl Assets {
             ),
             files: assets,
             has_editor,
-            not_found_style: files::read_text(&theme, "styles/00-tokens.css")?
-                + &files::read_text(&theme, "not-found/style.css")?,
-            not_found_script: files::read_text(&theme, "not-found/script.js")?,
         })
     }
 
@@ -91,5 +87,3 @@ fn editor(project: &Project, scripts: &Tree) -> Result<Vec<u8>> {
     }
     files::read(&entry)
 }
-
-const BUNDLER: &str = "theme/tools/bundle-editor.js";

@@ -5,7 +5,6 @@ use super::bare::{self, BarePages, PRINT_PAGE};
 use crate::files::{self, Tree};
 use crate::page::Page;
 use crate::templates::{embedded_json, visible_text};
-use crate::{Edition, Language};
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -102,26 +101,4 @@ fn menu_entry(page: &Page, root: &str, current: &str) -> Value {
         // Nested pages are listed only while the reader is among them.
         "is_listed": page.depth == 0 || folder(&address) == folder(current),
     })
-}
-
-/// A host serves one 404 page for any address, so it holds both languages and its own styles.
-pub(super) fn add_not_found(
-    editions: [&Edition; 2],
-    assets: &Assets,
-    site_url: Option<&str>,
-    site: &mut Tree,
-) -> Result<()> {
-    let message = |edition: &Edition| {
-        let language = edition.language;
-        let data = json!({ "tag": language.tag(), "prefix": language.site_prefix(), "site_url": site_url.unwrap_or("/") });
-        edition.templates.render("not-found-message", &data)
-    };
-    let messages = editions.map(message).into_iter().collect::<Result<String>>()?;
-    let data = json!({ "messages": messages, "style": assets.not_found_style, "script": assets.not_found_script, "assets": assets.folder });
-    let html = editions[0].templates.render("not-found", &data)?;
-    site.extend(
-        Language::ALL
-            .map(|language| (format!("{}404.html", language.site_prefix()), html.clone().into_bytes())),
-    );
-    Ok(())
 }

@@ -3,6 +3,7 @@
 mod assets;
 mod bare;
 mod frame;
+mod not_found;
 mod offline;
 mod search;
 mod wasm;
@@ -54,7 +55,8 @@ pub fn run(input: &str) -> Result<()> {
         };
         frame.add_pages(&mut site)?;
     }
-    frame::add_not_found([&english.edition, &chinese.edition], &assets, html.site_url.as_deref(), &mut site)?;
+    let site_url = html.site_url.as_deref().unwrap_or("/");
+    not_found::add_pages(&project, [&english.edition, &chinese.edition], &assets, site_url, &mut site)?;
     offline::add_worker(&project, &assets, &mut site)?;
     assets.write(&output)?;
     site.iter().try_for_each(|(path, bytes)| files::write(&output.join(path), bytes))?;

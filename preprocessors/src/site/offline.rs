@@ -14,7 +14,11 @@ pub(super) fn add_worker(project: &Project, assets: &Assets, site: &mut Tree) ->
     let paths = saved()
         .map(|(path, _)| path.clone())
         .chain(assets.files.keys().map(|path| format!("{}{path}", assets.folder)));
-    let release = json!({ "version": digest(saved().map(|(_, bytes)| bytes)), "assets": assets.folder, "files": paths.collect::<Vec<_>>() });
+    let release = json!({
+        "version": digest(saved().map(|(_, bytes)| bytes)),
+        "assets": assets.folder,
+        "files": paths.collect::<Vec<_>>(),
+    });
     let worker = files::read_text(&project.root, "theme/offline/worker.js")?;
     site.insert("offline-worker.js".to_owned(), format!("const RELEASE = {release};\n{worker}").into_bytes());
     Ok(())

@@ -35,6 +35,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("![b](gone.png)", "1:1", "no file gone.png"),
     ("<a href=\"/page.md\">b</a>", "1:10", "make it relative"),
     ("{{#value measured(sum, fast, rate)}}", "1:1", "sum has no `fast`: choose from slow, cub"),
+    ("{{#ladder sum against=copy}}", "1:15", "sum has no `copy`"),
     ("{{#value 1 / 0}}", "1:1", "not a finite number"),
     ("{{#value sqrt(2)}}", "1:1", "unknown function `sqrt`"),
     ("{{#assert measured(sum, slow, rate) > 501}}", "1:1", "no longer true"),

@@ -74,6 +74,8 @@ fn numbers_are_computed_and_written_plainly() {
         ("value 2 ^ 3 ^ 2 - -1 * (2 + 2) / 8", "513"),
         ("value 1 / 300", "0.00333"),
         ("value 0", "0"),
+        ("value -1234.5 digits=1", "−1,234.5"),
+        ("value -0.001 percent digits=0", "0%"),
         ("value 2.5 digits=0", "3"),
         ("value ceil(200 / 64) * 64 - 200", "56"),
         ("value occupancy(80, 256, 32, 8192, blocks)", "8"),
@@ -92,6 +94,7 @@ fn measured_results_name_their_run() {
         ("{{#transcript sum lines=2}}", "<kbd>./sum</kbd><samp>…&#10;two&#10;…</samp>"),
         ("{{#timings sum}}", "7.5–9"),
         ("{{#ladder sum title=\"{{#ratio 16 / 2}} to go\"}}", "--length: 12.5%"),
+        ("{{#ladder sum against=slow}}", "GB/s · 800%"),
         ("{{#ptxas sum twice}}", "Used 12 registers"),
         ("{{#nsight sum}}", "DRAM throughput, % of peak</th><td>91.3"),
         (

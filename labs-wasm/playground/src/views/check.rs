@@ -5,7 +5,7 @@ use labs_views::text::{choose, grouped};
 use labs_views::tr;
 use maud::{Markup, html};
 
-use super::prose;
+use super::parts::prose;
 
 pub fn view(verdict: &Verdict) -> Markup {
     html! {

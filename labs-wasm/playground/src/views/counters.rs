@@ -1,29 +1,30 @@
 //! A kernel's counters beside those of the previous run.
 
+use labs_views::counters::labels;
 use labs_views::text::{choose, decimal, grouped};
 use maud::{Markup, html};
 use warpsim::Counters;
 
-use super::scrolling;
+use super::parts::scrolling;
 
-type Row = (&'static str, &'static str, fn(&Counters) -> u64);
+type Row = (&'static str, fn(&Counters) -> u64);
 
 const ROWS: [Row; 15] = [
-    ("Global load requests", "全局加载请求", |counters| counters.global_load_requests),
-    ("Global load sectors", "全局加载 sector", |counters| counters.global_load_sectors),
-    ("Global store requests", "全局存储请求", |counters| counters.global_store_requests),
-    ("Global store sectors", "全局存储 sector", |counters| counters.global_store_sectors),
-    ("Shared load requests", "共享加载请求", |counters| counters.shared_load_requests),
-    ("Shared load wavefronts", "共享加载 wavefront", |counters| counters.shared_load_wavefronts),
-    ("Shared store requests", "共享存储请求", |counters| counters.shared_store_requests),
-    ("Shared store wavefronts", "共享存储 wavefront", |counters| counters.shared_store_wavefronts),
-    ("Global atomics", "全局原子操作", |counters| counters.global_atomics),
-    ("Shared atomics", "共享原子操作", |counters| counters.shared_atomics),
-    ("Branches", "分支", |counters| counters.branches),
-    ("Divergent branches", "发散的分支", |counters| counters.divergent_branches),
-    ("Barriers, per warp", "屏障（按 warp 计）", |counters| counters.barriers),
-    ("Shuffles and votes", "shuffle 与 vote", |counters| counters.warp_operations),
-    ("FLOPs", "浮点运算", |counters| counters.flops),
+    ("global_load_requests", |counters| counters.global_load_requests),
+    ("global_load_sectors", |counters| counters.global_load_sectors),
+    ("global_store_requests", |counters| counters.global_store_requests),
+    ("global_store_sectors", |counters| counters.global_store_sectors),
+    ("shared_load_requests", |counters| counters.shared_load_requests),
+    ("shared_load_wavefronts", |counters| counters.shared_load_wavefronts),
+    ("shared_store_requests", |counters| counters.shared_store_requests),
+    ("shared_store_wavefronts", |counters| counters.shared_store_wavefronts),
+    ("global_atomics", |counters| counters.global_atomics),
+    ("shared_atomics", |counters| counters.shared_atomics),
+    ("branches", |counters| counters.branches),
+    ("divergent_branches", |counters| counters.divergent_branches),
+    ("barriers", |counters| counters.barriers),
+    ("warp_operations", |counters| counters.warp_operations),
+    ("flops", |counters| counters.flops),
 ];
 
 pub fn view(now: &Counters, before: Option<&Counters>) -> Markup {
@@ -38,7 +39,8 @@ pub fn view(now: &Counters, before: Option<&Counters>) -> Markup {
                 }
             } }
             tbody {
-                @for (english, chinese, read) in ROWS {
+                @for (name, read) in ROWS {
+                    @let (english, chinese) = labels(name).unwrap_or((name, name));
                     @let (value, earlier) = (read(now), before.map(read));
                     @if value > 0 || earlier.is_some_and(|earlier| earlier > 0) {
                         tr {
@@ -64,4 +66,9 @@ fn change(before: u64, now: u64) -> Markup {
         @else if now > before { b { "▲" (ratio("×", now, before)) } }
         @else { "=" }
     }
+}
+
+#[test]
+fn every_row_has_its_words() {
+    assert!(ROWS.iter().all(|(name, _)| labels(name).is_some()));
 }

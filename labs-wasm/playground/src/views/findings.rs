@@ -5,7 +5,9 @@ use labs_views::tr;
 use maud::{Markup, html};
 use warpsim::{Finding, Kind, Severity};
 
-use super::{line_button, page_address, prose};
+use super::parts::{line_button, prose};
+use crate::controls::Action;
+use crate::places::page_address;
 
 const MOST_SHOWN: usize = 20;
 
@@ -24,13 +26,13 @@ fn finding(finding: &Finding) -> Markup {
             p.run-card-title {
                 strong { (if is_error { choose("Error", "错误") } else { choose("Warning", "警告") }) }
                 code { (finding.kind.name()) }
-                (line_button("go", &finding.file, finding.line))
+                (line_button(Action::Go, &finding.file, finding.line))
                 a href=(page_address(&finding.page)) { (choose("Explanation", "详细解释")) }
             }
             p.run-message { (prose(&finding.message)) }
             (source(&finding.source))
             @for related in &finding.related {
-                p { (line_button("go", &related.file, related.line)) " " (prose(&related.message)) }
+                p { (line_button(Action::Go, &related.file, related.line)) " " (prose(&related.message)) }
                 (source(&related.source))
             }
             // A limit's help names command-line flags; the page has its own advice.

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use warpsim_model::ARCHITECTURES;
 
 use super::results;
+use crate::controls::{Action, Field};
 use crate::subject::Kind;
 use crate::workbench::{Notice, Workbench};
 
@@ -33,7 +34,7 @@ fn layout(above: Markup, below: Markup, results: Markup) -> Markup {
     }
 }
 
-fn button(action: &str, label: &str, hidden: bool) -> Markup {
+fn button(action: Action, label: &str, hidden: bool) -> Markup {
     html! { button.button.quiet type="button" data-do=(action) hidden[hidden] { (label) } }
 }
 
@@ -46,13 +47,13 @@ fn toolbar(bench: &Workbench) -> Markup {
     };
     html! {
         div.workbench-bar {
-            button.button.primary.stop[bench.is_busy()] type="button" data-do="run" { (main) }
-            (button("reset", choose("Reset", "重置"), !bench.is_edited()))
-            (button("undo", choose("Undo", "撤销"), bench.replaced.is_empty()))
+            button.button.primary.stop[bench.is_busy()] type="button" data-do=(Action::Run) { (main) }
+            (button(Action::Reset, choose("Reset", "重置"), !bench.is_edited()))
+            (button(Action::Undo, choose("Undo", "撤销"), bench.replaced.is_empty()))
             span.workbench-gap {}
             @if let Kind::Playground { examples, .. } = &bench.subject.kind {
                 @let shown = examples.iter().position(|example| example.source == bench.program.source);
-                select data-field="example" aria-label=(choose("Examples", "示例")) {
+                select data-field=(Field::Example) aria-label=(choose("Examples", "示例")) {
                     option value="" selected[shown.is_none()] { (choose("Examples…", "示例…")) }
                     @for (index, example) in examples.iter().enumerate() {
                         option value=(index) selected[shown == Some(index)] { (example.title) }
@@ -60,15 +61,15 @@ fn toolbar(bench: &Workbench) -> Markup {
                 }
                 label.button.quiet {
                     (choose("Open", "打开"))
-                    input.visually-hidden type="file" data-field="file" accept=".cu,.cuh,.cpp,.cc,.c,.h,.txt";
+                    input.visually-hidden type="file" data-field=(Field::File) accept=".cu,.cuh,.cpp,.cc,.c,.h,.txt";
                 }
             }
             @if !is_exercise {
-                button.button.quiet type="button" data-do="options" aria-expanded=(bench.options_open) { (choose("Options", "选项")) }
+                button.button.quiet type="button" data-do=(Action::Options) aria-expanded=(bench.options_open) { (choose("Options", "选项")) }
             }
-            (button("download", choose("Download", "下载"), false))
-            (button("share", choose("Share", "分享"), false))
-            (button("close", choose("Close", "收起"), matches!(bench.subject.kind, Kind::Playground { .. })))
+            (button(Action::Download, choose("Download", "下载"), false))
+            (button(Action::Share, choose("Share", "分享"), false))
+            (button(Action::Close, choose("Close", "收起"), matches!(bench.subject.kind, Kind::Playground { .. })))
         }
     }
 }
@@ -90,7 +91,7 @@ fn notice(notice: &Notice) -> Markup {
 }
 
 fn options(program: &Program) -> Markup {
-    let text = |field: &str, label: &str, value: &str, example: &str| {
+    let text = |field: Field, label: &str, value: &str, example: &str| {
         html! {
             label.lab-field {
                 span.lab-label { (label) }
@@ -100,11 +101,11 @@ fn options(program: &Program) -> Markup {
     };
     html! {
         div.workbench-options.lab-fields {
-            (text("arguments", choose("Arguments", "命令行参数"), &program.arguments, "1024 8"))
-            (text("defines", choose("Macros", "宏定义"), &program.defines, "TILE=16 DEBUG"))
+            (text(Field::Arguments, choose("Arguments", "命令行参数"), &program.arguments, "1024 8"))
+            (text(Field::Defines, choose("Macros", "宏定义"), &program.defines, "TILE=16 DEBUG"))
             label.lab-field {
                 span.lab-label { (choose("Architecture", "架构")) }
-                select data-field="architecture" {
+                select data-field=(Field::Architecture) {
                     @for architecture in &ARCHITECTURES {
                         option value=(architecture.sm) selected[architecture.sm == program.architecture] {
                             "sm_" (architecture.sm) " · " (architecture.name)
@@ -114,11 +115,11 @@ fn options(program: &Program) -> Markup {
             }
             label.lab-field {
                 span.lab-label { (choose("Seed for the order of blocks and warps", "线程块与 warp 执行顺序的种子")) }
-                input type="number" min="0" data-field="seed" value=(program.seed);
+                input type="number" min="0" data-field=(Field::Seed) value=(program.seed);
             }
             label.lab-field.lab-wide {
                 span.lab-label { (choose("Standard input", "标准输入")) }
-                textarea rows="2" data-field="input" spellcheck="false" { (program.input) }
+                textarea rows="2" data-field=(Field::Input) spellcheck="false" { (program.input) }
             }
         }
     }

@@ -8,7 +8,11 @@ use maud::{Markup, html};
 use warpsim::{Complaint, Line, Report, Sample, Verdict};
 use warpsim_model::Direction;
 
-use super::{counters, heat, is_in_editor, line_button, page_address, position, prose};
+use super::counters;
+use super::parts::{line_button, position, prose};
+use crate::controls::Action;
+use crate::heat;
+use crate::places::{is_in_editor, page_address};
 use crate::run::{Pick, Run};
 
 /// Each kernel's worst complaint in a line, to go under the output.
@@ -17,7 +21,7 @@ pub fn summary(report: &Report) -> Markup {
         ul.run-summary {
             @for (index, verdict) in report.verdicts.iter().enumerate() {
                 @if let Some(complaint) = verdict.complaints.first() {
-                    li { code { (verdict.kernel) } " " button.line-link type="button" data-do={ "kernel=" (index) } { (complaint.title) } }
+                    li { code { (verdict.kernel) } " " button.line-link type="button" data-do=(Action::Kernel.with(index)) { (complaint.title) } }
                 }
             }
         }
@@ -34,7 +38,7 @@ pub fn view(run: &Run, report: &Report) -> Markup {
     html! {
         div.lab-presets role="group" aria-label=(choose("Kernel", "核函数")) {
             @for (index, other) in report.verdicts.iter().enumerate() {
-                button type="button" data-do={ "kernel=" (index) } aria-pressed=(index == run.pick.kernel) { (other.kernel) }
+                button type="button" data-do=(Action::Kernel.with(index)) aria-pressed=(index == run.pick.kernel) { (other.kernel) }
             }
         }
         p.lab-heading { (choose("What holds it back, worst first", "瓶颈，按严重程度排序")) }
@@ -63,7 +67,7 @@ fn complaint(complaint: &Complaint) -> Markup {
         li.run-card data-kind=(complaint.kind.name()) {
             p.run-card-title {
                 strong { (complaint.title) }
-                (line_button("line", &complaint.file, complaint.line))
+                (line_button(Action::Line, &complaint.file, complaint.line))
                 a href=(page_address(&complaint.page)) { (tr!("Lesson {lesson}", "第 {lesson} 课")) }
             }
             p.run-message { (prose(&complaint.message)) }
@@ -79,7 +83,7 @@ fn lines(verdict: &Verdict, pick: Pick) -> Markup {
                 @let heats = heat::of(&line.counters);
                 @if !heats.is_empty() {
                     @let (sign, level) = heat::summary(&heats);
-                    button type="button" data-do={ "line=" (line.line) } aria-pressed=(is_picked(line, pick)) {
+                    button type="button" data-do=(Action::Line.with(line.line)) aria-pressed=(is_picked(line, pick)) {
                         span { (line.line) }
                         code { (line.source.trim()) }
                         span.heat data-level=(level) { (sign) }
@@ -92,8 +96,10 @@ fn lines(verdict: &Verdict, pick: Pick) -> Markup {
 }
 
 fn accesses(line: &Line, pick: Pick) -> Markup {
-    let waste = |&index: &usize| line.samples[index].cost * 64 / line.samples[index].ideal.max(1);
-    let shown = pick.sample.or_else(|| (0..line.samples.len()).rev().max_by_key(waste));
+    let waste =
+        |index: usize| f64::from(line.samples[index].cost) / f64::from(line.samples[index].ideal.max(1));
+    let worse = |worst, index| if waste(index) > waste(worst) { index } else { worst };
+    let shown = pick.sample.or_else(|| (0..line.samples.len()).reduce(worse));
     let Some(sample) = shown.and_then(|index| line.samples.get(index)) else { return html! {} };
     let (number, warp, block) = (line.line, sample.warp, position(sample.block));
     let access = access(sample, pick.lane);
@@ -105,7 +111,7 @@ fn accesses(line: &Line, pick: Pick) -> Markup {
         div.lab-presets role="group" aria-label=(choose("Access", "内存访问")) {
             @for (index, other) in line.samples.iter().enumerate() {
                 @let name = &other.name;
-                button type="button" data-do={ "sample=" (index) } aria-pressed=(Some(index) == shown) {
+                button type="button" data-do=(Action::Sample.with(index)) aria-pressed=(Some(index) == shown) {
                     (if other.store { tr!("Store to {name}", "写入 {name}") } else { tr!("Load from {name}", "读取 {name}") })
                 }
             }

@@ -7,6 +7,7 @@ use maud::{Markup, html};
 use warpsim::{Report, Status};
 
 use super::{check, findings, profile, roofline, stepper, timeline};
+use crate::controls::Action;
 use crate::run::{Run, State};
 use crate::workbench::{Tab, Workbench};
 
@@ -149,7 +150,7 @@ fn tabs(open: Tab, run: &Run, report: &Report) -> Markup {
     html! {
         div.workbench-tabs role="tablist" aria-label=(choose("Views of the run", "运行结果的视图")) data-tabs {
             @for (index, tab) in Tab::ALL.into_iter().enumerate() {
-                button type="button" role="tab" data-do={ "tab=" (index) } aria-selected=(tab == open)
+                button type="button" role="tab" data-do=(Action::Tab.with(index)) aria-selected=(tab == open)
                     tabindex=(if tab == open { 0 } else { -1 }) { (labels[index]) }
             }
         }
@@ -182,7 +183,7 @@ fn output(run: &Run) -> Markup {
                 } @else { (text) }
             } }
         }
-        @if is_long { button.button.quiet type="button" data-do="save-output" { (choose("Download all output", "下载完整输出")) } }
+        @if is_long { button.button.quiet type="button" data-do=(Action::SaveOutput) { (choose("Download all output", "下载完整输出")) } }
         @for note in run.report().map_or(&[][..], |report| &report.notes) { p.lab-hint { (note) } }
     }
 }

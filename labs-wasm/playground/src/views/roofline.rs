@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use warpsim::{Counters, Report, Verdict};
 use warpsim_model::Architecture;
 
-use super::page_address;
+use crate::places::page_address;
 
 /// The plot's edges in the picture.
 const LEFT: f64 = 58.0;
@@ -91,7 +91,7 @@ fn sentence(architecture: &Architecture, verdict: &Verdict) -> String {
     }
     tr!(
         "does {figure} FLOPs a byte: past the ridge, so compute-bound.",
-        "每字节 {figure} 次浮点运算：已越过转折点，属于计算受限。"
+        "每字节 {figure} 次浮点运算：已越过脊点，属于计算受限。"
     )
 }
 

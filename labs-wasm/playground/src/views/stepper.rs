@@ -8,7 +8,8 @@ use warpsim::{Report, Trace, TraceArray, TraceStep};
 use warpsim_model::WARP_SIZE;
 use warpsim_model::indexing::{Launch, volume};
 
-use super::{extent, position, scrolling};
+use super::parts::{extent, position, scrolling};
+use crate::controls::{Action, Field};
 use crate::run::{Recording, Run, editor_line};
 
 /// Launches that the menu offers.
@@ -22,7 +23,7 @@ pub fn view(run: &Run, report: &Report) -> Markup {
                 Recording::Ready(trace) => (step(trace, run.stepper.step.min(trace.steps.len() - 1), &run.program.source)),
                 Recording::Pending => p { (choose("Running again to record this warp…", "正在重新运行，以记录这个 warp…")) },
                 Recording::Failed => p { (choose("That warp ran no lines. Choose another.", "这个 warp 没有执行任何代码，请另选一个。")) },
-                Recording::Absent => p { button.button type="button" data-do="record" { (choose("Record this warp", "记录这个 warp")) } },
+                Recording::Absent => p { button.button type="button" data-do=(Action::Record) { (choose("Record this warp", "记录这个 warp")) } },
             }
         }
     }
@@ -32,7 +33,7 @@ fn warp_fields(warp: Warp, report: &Report) -> Markup {
     let shape =
         report.launches.get(warp.launch).map(|launch| Launch { grid: launch.grid, block: launch.block });
     let (blocks, warps) = shape.map_or((1, 1), |shape| (volume(shape.grid), shape.warps_per_block()));
-    let number = |field: &str, label: &str, value: u64, count: u64| {
+    let number = |field: Field, label: &str, value: u64, count: u64| {
         let last = count.saturating_sub(1);
         html! {
             label.lab-field {
@@ -45,7 +46,7 @@ fn warp_fields(warp: Warp, report: &Report) -> Markup {
         div.step-fields {
             label.lab-field {
                 span.lab-label { (choose("Launch", "启动")) }
-                select data-field="launch" {
+                select data-field=(Field::Launch) {
                     @for (index, launch) in report.launches.iter().enumerate().take(MOST_LAUNCHES) {
                         option value=(index) selected[index == warp.launch] {
                             (index + 1) ". " (launch.kernel) "<<<" (extent(launch.grid)) ", " (extent(launch.block)) ">>>"
@@ -53,8 +54,8 @@ fn warp_fields(warp: Warp, report: &Report) -> Markup {
                     }
                 }
             }
-            (number("block", choose("Block", "线程块"), warp.block, blocks))
-            (number("warp", "Warp", warp.warp.into(), warps))
+            (number(Field::Block, choose("Block", "线程块"), warp.block, blocks))
+            (number(Field::Warp, "Warp", warp.warp.into(), warps))
         }
     }
 }
@@ -69,9 +70,9 @@ fn step(trace: &Trace, index: usize, source: &str) -> Markup {
         .unwrap_or(choose("(in another file)", "（位于其他文件）"));
     html! {
         div.step-controls {
-            button.button type="button" data-do={ "step=" (index.saturating_sub(1)) } aria-disabled=(index == 0) { (choose("Back", "上一步")) }
-            button.button.primary type="button" data-do={ "step=" (last.min(index + 1)) } aria-disabled=(index == last) { (choose("Next", "下一步")) }
-            input type="range" data-field="step" aria-label=(choose("Step", "步数")) min="0" max=(last) value=(index);
+            button.button type="button" data-do=(Action::Step.with(index.saturating_sub(1))) aria-disabled=(index == 0) { (choose("Back", "上一步")) }
+            button.button.primary type="button" data-do=(Action::Step.with(last.min(index + 1))) aria-disabled=(index == last) { (choose("Next", "下一步")) }
+            input type="range" data-field=(Field::Step) aria-label=(choose("Step", "步数")) min="0" max=(last) value=(index);
         }
         div aria-live="polite" aria-atomic="true" {
             p.lab-sentence data-step=(number) {

@@ -7,7 +7,9 @@ use labs_views::tr;
 use maud::{Markup, html};
 use warpsim::{Activity, ActivityKind};
 
-use super::{is_in_editor, scrolling};
+use super::parts::scrolling;
+use crate::controls::Action;
+use crate::places::is_in_editor;
 
 const MOST_SHOWN: usize = 120;
 
@@ -23,7 +25,7 @@ pub fn view(timeline: &[Activity]) -> Markup {
                 span.timeline-name style={ "grid-row:" (index + 1) } { (row_name(stream)) }
                 @for activity in shown.iter().filter(|&activity| row(activity) == stream) {
                     @let line = activity.line;
-                    button type="button" data-do=[is_in_editor(&activity.file).then(|| format!("go={line}"))] data-kind=(activity.kind.name())
+                    button type="button" data-do=[is_in_editor(&activity.file).then(|| Action::Go.with(line))] data-kind=(activity.kind.name())
                         style={ "grid-area:" (index + 1) "/" (column(activity.start)) "/auto/" (column(end(activity))) } {
                         (label(activity))
                         small { (tr!("line {line}", "第 {line} 行")) @if activity.bytes > 0 { " · " (grouped(activity.bytes)) " B" } }

@@ -4,9 +4,10 @@ use maud::{Markup, html};
 use warpsim_model::banks::{self, Tile};
 use warpsim_model::{Direction, FULL_MASK, WARP_SIZE};
 
-use super::{Arrow, Lab, Mode, Preset, preset};
-use crate::pictures::{Access, LAST_LANE, legend};
-use crate::settings::{listed_number, not_one_of, number, unknown};
+use crate::arrow::Arrow;
+use crate::lab::{Lab, Preset, preset, unknown};
+use crate::pictures::{Access, LAST_LANE, Mode, legend};
+use crate::settings::{listed_number, not_one_of, number};
 use crate::text::choose;
 use crate::{controls, tr};
 

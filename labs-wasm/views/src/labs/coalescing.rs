@@ -3,10 +3,11 @@
 use maud::{Markup, html};
 use warpsim_model::{Direction, FULL_MASK, sectors};
 
-use super::{Arrow, Lab, Mode, Preset, preset};
+use crate::arrow::Arrow;
 use crate::controls;
-use crate::pictures::{Access, LAST_LANE};
-use crate::settings::{listed_number, number, unknown};
+use crate::lab::{Lab, Preset, preset, unknown};
+use crate::pictures::{Access, LAST_LANE, Mode};
+use crate::settings::{listed_number, number};
 use crate::text::choose;
 
 const WIDTHS: [u32; 5] = [1, 2, 4, 8, 16];

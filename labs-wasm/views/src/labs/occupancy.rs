@@ -4,9 +4,10 @@ use maud::{Markup, html};
 use warpsim_model::occupancy::{Kernel, Occupancy, PtxasReport, Resource};
 use warpsim_model::{ARCHITECTURES, Architecture, WARP_SIZE, limits};
 
-use super::{Arrow, Lab, Mode, Preset, preset};
-use crate::pictures::{Figure, figures, pickable};
-use crate::settings::{not_one_of, number, unknown};
+use crate::arrow::Arrow;
+use crate::lab::{Lab, Preset, preset, unknown};
+use crate::pictures::{Figure, Mode, figures, pickable};
+use crate::settings::{not_one_of, number};
 use crate::text::{choose, grouped, list, percent, plural};
 use crate::{controls, tr};
 

@@ -2,12 +2,13 @@
 
 use maud::{Markup, html};
 use warpsim_model::indexing::{Dim3, Launch, volume};
-use warpsim_model::limits;
+use warpsim_model::{WARP_SIZE, limits};
 
 use super::thread_map::ThreadMap;
-use super::{Arrow, Lab, Mode, Preset, preset};
-use crate::pictures::{Figure, figures};
-use crate::settings::{number, unknown};
+use crate::arrow::Arrow;
+use crate::lab::{Lab, Preset, preset, unknown};
+use crate::pictures::{Figure, Mode, figures};
+use crate::settings::number;
 use crate::text::{choose, grouped, plural};
 use crate::{controls, tr};
 
@@ -90,7 +91,7 @@ impl Lab for ThreadIndex {
         let flat = self.axes() == 1;
         let (axis, step) = match arrow {
             Arrow::Left | Arrow::Right | Arrow::Home | Arrow::End => (0, 1),
-            Arrow::Up | Arrow::Down if flat => (0, self.block[0].min(32)),
+            Arrow::Up | Arrow::Down if flat => (0, self.block[0].min(WARP_SIZE as u32)),
             Arrow::Up | Arrow::Down => (1, 1),
             Arrow::PageUp | Arrow::PageDown if flat => (0, self.block[0]),
             Arrow::PageUp | Arrow::PageDown => {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use maud::{Markup, html};
+use warpsim_model::WARP_SIZE;
 use warpsim_model::indexing::{Dim3, Launch, volume};
 
-use super::Mode;
-use crate::pictures::{legend, pickable};
+use crate::pictures::{Mode, legend, pickable};
 use crate::text::{choose, grouped};
 use crate::tr;
 
@@ -71,7 +71,7 @@ impl ThreadMap {
         html! {
             div.thread-line {
                 @for block in window[0].clone() {
-                    div.thread-block.long[threads >= 32] {
+                    div.thread-block.long[threads as usize >= WARP_SIZE] {
                         span.thread-title { "blockIdx.x = " (block) }
                         div.threads { @for thread in 0..threads { (self.cell([block, 0, 0], [thread, 0, 0])) } }
                     }

@@ -4,9 +4,10 @@ use maud::{Markup, html};
 use warpsim_model::WARP_SIZE;
 use warpsim_model::banks::{self, BANKS, WORD_BYTES};
 
-use super::{Access, Figure, figures, legend};
+use super::access::{Access, MOST_TALL_ROWS};
+use super::parts::{Figure, Mode, figures, legend};
 use crate::text::{choose, decimal, grouped};
-use crate::{Mode, tr};
+use crate::tr;
 
 type Schedule = [Option<u32>; WARP_SIZE];
 
@@ -70,7 +71,7 @@ impl Access {
         let count = schedule.iter().flatten().max().map_or(0, |last| last + 1);
         let span = self.width.div_ceil(WORD_BYTES);
         html! {
-            div.many[count > 8] {
+            div.many[count > MOST_TALL_ROWS] {
                 div.bank-numbers { span {} div { @for bank in 0..BANKS { span { (bank) } } } }
                 @for wavefront in 0..count {
                     @let served = self.lanes_where(|lane| schedule[lane] == Some(wavefront));

@@ -4,12 +4,15 @@ use maud::{Markup, html};
 use warpsim_model::lanes;
 use warpsim_model::sectors::{self, LINE_BYTES, SECTOR_BYTES};
 
-use super::{Access, Figure, figures, legend};
+use super::access::{Access, MOST_TALL_ROWS};
+use super::parts::{Figure, Mode, figures, legend};
 use crate::text::{choose, grouped, percent, plural};
-use crate::{Mode, tr};
+use crate::tr;
 
 const LINE: u64 = LINE_BYTES as u64;
 const SECTOR: u64 = SECTOR_BYTES as u64;
+const LABEL_MARGIN_PX: usize = 8;
+const DIGIT_PX: usize = 6;
 
 impl Access {
     pub fn in_sectors(&self, mode: Mode) -> Markup {
@@ -69,9 +72,10 @@ impl Access {
         let touched: Vec<u64> = lanes(self.mask).map(|lane| self.addresses[lane] / LINE).collect();
         let after = |&line: &u64| touched.iter().copied().filter(|&other| other > line).min();
         let lines = std::iter::successors(touched.iter().copied().min(), after);
-        let label_width = 8 + 6 * grouped(touched.iter().max().map_or(0, |line| line * LINE)).len();
+        let label_width =
+            LABEL_MARGIN_PX + DIGIT_PX * grouped(touched.iter().max().map_or(0, |line| line * LINE)).len();
         html! {
-            div.many[sectors::lines(&self.addresses, self.mask) > 8] data-width=(self.width)
+            div.many[sectors::lines(&self.addresses, self.mask) > MOST_TALL_ROWS] data-width=(self.width)
                 style={ "--address-width:" (label_width) "px" } {
                 @for line in lines {
                     div.cache-line.before-gap[after(&line).is_some_and(|next| next > line + 1)] {

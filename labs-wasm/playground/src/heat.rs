@@ -1,16 +1,11 @@
 //! What each line wastes, for the editor's gutters and the profile's table.
 
-use std::collections::BTreeMap;
-
 use labs_views::text::{choose, decimal, grouped, percent};
 use labs_views::tr;
-use serde_json::json;
-use warpsim::{Counters, Report, Severity};
+use warpsim::Counters;
 
-use super::is_in_editor;
-
-/// Below this many times the ideal, an access counts as clean.
-const NOTICEABLE: f64 = 1.05;
+/// How many times the ideal an access costs at each level. Below the first, it counts as clean.
+const LEVELS: [f64; 3] = [1.05, 2.0, 8.0];
 
 /// One way in which a line costs something.
 pub struct Heat {
@@ -32,7 +27,7 @@ pub fn of(counters: &Counters) -> Vec<Heat> {
 pub fn legend() -> &'static str {
     choose(
         "S×n: a load or store takes n times the sectors needed. B×n: n times the wavefronts needed. D: the warp diverges. A×n: n lanes queue at each atomic address. ✓: nothing wasted.",
-        "S×n：加载或存储的 sector 数是所需的 n 倍。B×n：wavefront 数是所需的 n 倍。D：warp 发生分支发散。A×n：每个原子操作地址上有 n 个 lane 排队。✓：没有浪费。",
+        "S×n：读取或写入的 sector 数是所需的 n 倍。B×n：wavefront 数是所需的 n 倍。D：warp 发生分支发散。A×n：每个原子操作地址上有 n 个 lane 排队。✓：没有浪费。",
     )
 }
 
@@ -42,7 +37,7 @@ fn excess(letter: char, counts: &[(u64, u64)], sentence: impl Fn(String, String)
     let ratios =
         counts.iter().filter(|(_, ideal)| *ideal > 0).map(|&(actual, ideal)| actual as f64 / ideal as f64);
     let times = ratios.reduce(f64::max)?;
-    let level = [NOTICEABLE, 2.0, 8.0].iter().filter(|&&least| times >= least).count() as u8;
+    let level = LEVELS.iter().filter(|&&least| times >= least).count() as u8;
     let sign = if level > 0 {
         format!("{letter}×{}", decimal(times, u32::from(times < 10.0)))
     } else {
@@ -94,43 +89,4 @@ pub fn summary(heats: &[Heat]) -> (String, u8) {
         heats.iter().map(|heat| heat.sign.as_str()).filter(|sign| !sign.is_empty()).collect();
     let level = heats.iter().map(|heat| heat.level).max().unwrap_or(0);
     (if signs.is_empty() { "✓".to_owned() } else { signs.join(" ") }, level)
-}
-
-/// The JSON of the editor's `Annotations`.
-pub fn annotations(report: Option<&Report>) -> String {
-    let (findings, heat) =
-        report.map(|report| (finding_marks(report), heat_marks(report))).unwrap_or_default();
-    json!({ "findings": findings, "heat": heat }).to_string()
-}
-
-fn finding_marks(report: &Report) -> Vec<serde_json::Value> {
-    let mut marks = Vec::new();
-    for finding in &report.findings {
-        let severity = if finding.severity == Severity::Error { "error" } else { "warning" };
-        let own = (&finding.file, [finding.line, finding.column, finding.width], &finding.message);
-        let related =
-            finding.related.iter().map(|end| (&end.file, [end.line, end.column, end.width], &end.message));
-        for (file, [line, column, width], message) in std::iter::once(own).chain(related) {
-            if line > 0 && is_in_editor(file) {
-                marks.push(json!({ "line": line, "column": column, "width": width, "severity": severity, "message": message }));
-            }
-        }
-    }
-    marks
-}
-
-fn heat_marks(report: &Report) -> Vec<serde_json::Value> {
-    let mut lines: BTreeMap<u32, Counters> = BTreeMap::new();
-    for line in
-        report.verdicts.iter().flat_map(|verdict| &verdict.lines).filter(|line| is_in_editor(&line.file))
-    {
-        *lines.entry(line.line).or_default() += &line.counters;
-    }
-    let mark = |(line, counters): (u32, Counters)| {
-        let heats = Some(of(&counters)).filter(|heats| !heats.is_empty())?;
-        let (text, level) = summary(&heats);
-        let title = heats.iter().map(|heat| heat.sentence.as_str()).collect::<Vec<_>>().join("\n");
-        Some(json!({ "line": line, "text": text, "title": title, "level": level }))
-    };
-    lines.into_iter().filter_map(mark).collect()
 }
