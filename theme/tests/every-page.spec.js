@@ -2,7 +2,7 @@
 
 import { violations } from "./access.js";
 import { expect, test } from "./fixtures.js";
-import { FIRST_LESSON, PHONE, pages } from "./site.js";
+import { FIRST_LESSON, PHONE, PRINT_PAGES, pages } from "./site.js";
 
 test.use({ reducedMotion: "reduce" });
 
@@ -23,6 +23,17 @@ for (const address of pages) {
 
     await page.locator("main details").evaluateAll((folds) => folds.forEach((fold) => Object.assign(fold, { name: "", open: true })));
     expect(await overflow(page)).toBe(0);
+  });
+}
+
+// Its text is checked page by page above; what is new here is that all of it shares one document.
+for (const address of PRINT_PAGES) {
+  test(address, async ({ page }) => {
+    await page.goto(address);
+    await expect(page.locator("[data-playground] .workbench")).toBeVisible();
+    await expect(page.locator(".lab:not([data-ready])")).toHaveCount(0);
+    const ids = await page.locator("[id]").evaluateAll((elements) => elements.map(({ id }) => id));
+    expect(ids).toEqual([...new Set(ids)]);
   });
 }
 

@@ -1,5 +1,7 @@
+// What surrounds a page: contents, the language and theme switches, search, the menu and links.
+
 import { expect, test } from "./fixtures.js";
-import { FIRST_LESSON, PHONE, lessonWith, pages, read } from "./site.js";
+import { FIRST_LESSON, PHONE, PRINT_PAGES, lessonWith, pages, read } from "./site.js";
 
 test("the contents go to a section and mark it, and the language switch keeps it", async ({ page }) => {
   await page.goto(FIRST_LESSON);
@@ -98,8 +100,8 @@ for (const javaScriptEnabled of [true, false]) {
 }
 
 test("every link in the built pages leads to a page and an anchor", () => {
-  const html = new Map([...pages, "print.html", "zh/print.html"].map((path) => [path, read(path)]));
-  const dead = pages.flatMap((path) =>
+  const html = new Map([...pages, ...PRINT_PAGES].map((path) => [path, read(path)]));
+  const dead = [...html.keys()].flatMap((path) =>
     [...html.get(path).matchAll(/<a [^>]*?href="([^":]*)"/g)].flatMap(([, href]) => {
       const { pathname, hash } = new URL(href, `file:///${path}`);
       const anchor = hash.includes("=") ? "" : decodeURIComponent(hash.slice(1));

@@ -5,10 +5,10 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { SITE_DIR, SUB_PATH, staticServer } from "../tools/static-server.js";
 import { expect, test } from "./fixtures.js";
-import { FIRST_LESSON, files, read } from "./site.js";
+import { FIRST_LESSON, RELEASE, files } from "./site.js";
 import { Workbench } from "./workbench.js";
 
-const RELEASE = JSON.parse(read("offline-worker.js").match(/\{.*\}/)[0]);
+const LIVE_RELOAD = '<html data-live-reload="__livereload" ';
 
 test.use({ allowedErrors: /status of 404|net::ERR_/ });
 
@@ -38,6 +38,7 @@ async function startHost() {
     return /\.html$|^offline-worker/.test(path) ? host.change(path, bytes.toString()) : bytes;
   });
   await once(server.listen(0, "localhost"), "listening");
+  host.server = server;
   host.url = `http://localhost:${server.address().port}${SUB_PATH}`;
   host.stop = () => server.close().closeAllConnections();
   host.deploy = (stalePage) => {
@@ -116,10 +117,26 @@ test("under mdbook serve, an author gets the fresh page and the saved copy goes"
   const host = await startHost();
   await save(page, host);
   await page.routeWebSocket(/__livereload/, () => {});
-  host.change = (_, text) => text.replace("<html ", '<html data-live-reload="__livereload" ');
+  host.change = (_, text) => text.replace("<html ", LIVE_RELOAD);
   await page.reload();
   await expect(page.locator("html")).toHaveAttribute("data-live-reload");
   await expect.poll(() => savedVersions(page)).toEqual([]);
   await expect(page.locator("[data-offline]")).toBeHidden();
+  host.stop();
+});
+
+test("under mdbook serve, a page that was edited while the browser had it cached is shown fresh", async ({ page }) => {
+  const host = await startHost();
+  const write = (title) => (_, text) => text.replace("<html ", LIVE_RELOAD).replace(/<title>.*?</, `<title>${title}<`);
+  // Like mdBook's server, this gives a page's age, which lets a browser keep it.
+  host.server.prependListener("request", (_, response) => response.setHeader("Last-Modified", new Date(2000, 0).toUTCString()));
+  await page.addInitScript(() => (window.WebSocket = class extends EventTarget {}));
+  host.change = write("Before");
+  await page.goto(host.url + FIRST_LESSON);
+  await page.goto(host.url);
+  host.change = write("After");
+  await page.locator(`.syllabus a[href="${FIRST_LESSON}"]`).click();
+  await expect(page).toHaveURL(host.url + FIRST_LESSON);
+  await expect(page).toHaveTitle("After");
   host.stop();
 });

@@ -1,4 +1,7 @@
+// The four labs, by pointer, keyboard and touch.
+
 import { expect, test } from "./fixtures.js";
+import { PHONE } from "./site.js";
 
 const LABS = ["thread-index", "coalescing", "banks", "occupancy"];
 
@@ -137,7 +140,7 @@ test("without WASM a lab keeps its picture and says why", async ({ page }) => {
 });
 
 test.describe("on a phone, in Chinese", () => {
-  test.use({ viewport: { width: 390, height: 800 }, hasTouch: true });
+  test.use({ viewport: PHONE, hasTouch: true });
 
   for (const name of LABS) {
     test(`${name} answers to touch, and no preset overflows`, async ({ page }) => {

@@ -1,3 +1,5 @@
+// The workbench on the playground page.
+
 import { readFileSync } from "node:fs";
 
 import { violations } from "./access.js";

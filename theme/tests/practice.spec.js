@@ -1,3 +1,5 @@
+// The workbench within a lesson: listings and exercises.
+
 import { readFileSync } from "node:fs";
 
 import { expect, test } from "./fixtures.js";

@@ -1,3 +1,5 @@
+// Predictions and self-checks: with script, without it, and in print.
+
 import { expect, test } from "./fixtures.js";
 import { FIRST_LESSON, lessonWith } from "./site.js";
 

@@ -1,8 +1,10 @@
+// The progress page: export, import and reset.
+
 import { readFileSync } from "node:fs";
 
 import { expect, test } from "./fixtures.js";
+import { PROGRESS_KEY as KEY, SPOILED_STORAGE } from "./storage.js";
 
-const KEY = "kernel-slow.progress";
 const fixture = (name) => readFileSync(`labs-wasm/fixtures/${name}`, "utf8");
 const stored = (page) => page.evaluate((key) => localStorage.getItem(key), KEY);
 const lessonsDone = (page) => page.locator('[data-figure="lessons"]');
@@ -65,40 +67,12 @@ test("two tabs keep and show each other's progress", async ({ context, page }) =
   await expect(lessonsDone(page)).toHaveText(/^2 \//);
 });
 
-for (const [problem, text] of [["damaged", '{"version":1,"do'], ["newer", '{"version":2}']]) {
-  test(`${problem} storage is reported and left alone`, async ({ page }) => {
-    await openWith(page, { [KEY]: text }, "lessons/01-first-kernel.html");
-    await page.locator(".mark-done").click();
-    await expect(page.locator(".mark-done")).toHaveAttribute("aria-pressed", "true");
-    await expect(page.locator("[data-storage-notice]")).toBeVisible();
-    expect(await stored(page)).toBe(text);
-  });
-}
-
-const BROKEN_STORAGE = {
-  blocked: () =>
-    Object.defineProperty(window, "localStorage", {
-      get() {
-        throw new DOMException("denied", "SecurityError");
-      },
-    }),
-  full: () => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("full", "QuotaExceededError");
-    };
-  },
-};
-
-for (const [problem, breakStorage] of Object.entries(BROKEN_STORAGE)) {
-  test(`with ${problem} storage the page works and says so`, async ({ page }) => {
-    await page.addInitScript(breakStorage);
+for (const { name, spoil } of SPOILED_STORAGE) {
+  test(`with ${name} storage, an import says that it will not last`, async ({ page }) => {
+    await page.addInitScript(spoil);
     await page.goto("progress.html");
     await choose(page, fixture("export-v1.json"));
     await expect(lessonsDone(page)).toHaveText(/^2 \//);
     await expect(outcome(page)).toContainText("on this page only");
-    await page.goto("lessons/01-first-kernel.html");
-    await page.locator(".mark-done").click();
-    await expect(page.locator(".mark-done")).toHaveAttribute("aria-pressed", "true");
-    await expect(page.locator("[data-storage-notice]")).toBeVisible();
   });
 }

@@ -12,8 +12,12 @@ export const pages = files.filter((path) => path.endsWith(".html") && !/(print|4
 
 export const read = (path) => readFileSync(join(SITE_DIR, path), "utf8");
 
+/** What the service worker is told of this build: `version`, `assets` and `files`. */
+export const RELEASE = JSON.parse(read("offline-worker.js").match(/\{.*\}/)[0]);
+
 /** The first English lesson whose HTML has this text. */
 export const lessonWith = (text) => pages.find((path) => path.startsWith("lessons/") && read(path).includes(text));
 
 export const FIRST_LESSON = "lessons/01-first-kernel.html";
+export const PRINT_PAGES = ["print.html", "zh/print.html"];
 export const PHONE = { width: 390, height: 844 };

@@ -1,7 +1,9 @@
+// Progress as a lesson shows it, and what the reader is told when it cannot be saved.
+
 import { expect, test } from "./fixtures.js";
 import { FIRST_LESSON } from "./site.js";
+import { PROGRESS_KEY as KEY, SPOILED_STORAGE } from "./storage.js";
 
-const KEY = "kernel-slow.progress";
 const SECOND_LESSON = "lessons/02-threads-and-indices.html";
 const markDone = (page) => page.locator(".mark-done").click();
 
@@ -49,29 +51,8 @@ for (const [name, stored, notice] of [
   });
 }
 
-function blockStorage() {
-  Object.defineProperty(window, "localStorage", {
-    get() {
-      throw new DOMException("denied", "SecurityError");
-    },
-  });
-}
-
-function fillStorage() {
-  for (let size = 1 << 22, index = 0; size >= 1; ) {
-    try {
-      localStorage.setItem(String(index++), "x".repeat(size));
-    } catch {
-      size >>= 1;
-    }
-  }
-}
-
-for (const [spoil, notice] of [
-  [blockStorage, "blocks storage"],
-  [fillStorage, "storage is full"],
-]) {
-  test(`after ${spoil.name}, the page works and says so`, async ({ page }) => {
+for (const { name, spoil, notice } of SPOILED_STORAGE) {
+  test(`with ${name} storage, the page works and says so`, async ({ page }) => {
     await page.addInitScript(spoil);
     await page.goto(FIRST_LESSON);
     await markDone(page);

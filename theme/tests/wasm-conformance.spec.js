@@ -6,11 +6,12 @@ import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 
 import { SITE_DIR } from "../tools/static-server.js";
+import { RELEASE } from "./site.js";
 
 const CASES = "simulator/cli/tests/conformance";
 
 async function loadSimulator() {
-  const folder = join(SITE_DIR, "assets", readdirSync(join(SITE_DIR, "assets"))[0], "wasm");
+  const folder = join(SITE_DIR, RELEASE.assets, "wasm");
   const glue = readFileSync(join(folder, "labs_worker.js"), "base64");
   const simulator = await import(`data:text/javascript;base64,${glue}`);
   await simulator.default({ module_or_path: readFileSync(join(folder, "labs_worker_bg.wasm")) });

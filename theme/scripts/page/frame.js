@@ -7,10 +7,16 @@ export function startFrame() {
   startLanguageSwitch();
   startMenu();
   startPrinting();
-  if (root.dataset.liveReload) {
-    const address = new URL(`/${root.dataset.liveReload}`, location.href.replace(/^http/, "ws"));
-    new WebSocket(address).addEventListener("message", () => location.reload());
-  }
+  if (root.dataset.liveReload) startLiveReload(root.dataset.liveReload);
+}
+
+/** @param {string} endpoint */
+function startLiveReload(endpoint) {
+  // mdBook's server lets a browser reuse a page without asking, and that page may have been edited since.
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (visit.transferSize === 0 && visit.type !== "reload") location.reload();
+  const address = new URL(`/${endpoint}`, location.href.replace(/^http/, "ws"));
+  new WebSocket(address).addEventListener("message", () => location.reload());
 }
 
 function startThemeSwitch() {
