@@ -72,6 +72,8 @@ pub enum Kind {
     Pointer(&'static Type),
     Reference(&'static Type),
     RvalueReference(&'static Type),
+    /// A member function's type has the qualifiers of its `this`.
+    MemberPointer(ClassId, &'static Type),
     Array(&'static Type, Option<u64>),
     Function(&'static Signature),
     Class(ClassId),
@@ -137,6 +139,10 @@ impl Type {
         Kind::Pointer(self.interned()).into()
     }
 
+    pub fn member_pointer(self, class: ClassId) -> Self {
+        Kind::MemberPointer(class, self.interned()).into()
+    }
+
     pub fn reference(self) -> Self {
         Kind::Reference(self.referred().interned()).into()
     }
@@ -190,6 +196,14 @@ impl Type {
     pub fn pointee(self) -> Option<Self> {
         match self.kind {
             Kind::Pointer(inner) => Some(*inner),
+            _ => None,
+        }
+    }
+
+    /// What a pointer or a pointer to a member leads to.
+    pub fn target(self) -> Option<Self> {
+        match self.kind {
+            Kind::Pointer(inner) | Kind::MemberPointer(_, inner) => Some(*inner),
             _ => None,
         }
     }
@@ -251,6 +265,10 @@ impl Type {
         matches!(self.kind, Kind::Pointer(_) | Kind::Nullptr)
     }
 
+    pub fn is_member_pointer(self) -> bool {
+        matches!(self.kind, Kind::MemberPointer(..))
+    }
+
     pub fn scalar(self) -> Option<Scalar> {
         Some(match self.kind {
             Kind::Char | Kind::SignedChar => Scalar::I8,
@@ -262,6 +280,7 @@ impl Type {
             Kind::Long | Kind::LongLong => Scalar::I64,
             Kind::UnsignedLong | Kind::UnsignedLongLong => Scalar::U64,
             Kind::Nullptr | Kind::Pointer(_) | Kind::Reference(_) | Kind::RvalueReference(_) => Scalar::U64,
+            Kind::MemberPointer(..) => Scalar::U64,
             Kind::Float => Scalar::F32,
             Kind::Double | Kind::LongDouble => Scalar::F64,
             Kind::Enum(enumeration) => return enumeration.underlying.scalar(),

@@ -66,6 +66,10 @@ crate::problems! {
         "`#if` takes only integers, macros, operators and `defined(NAME)`", "`#if` 只接受整数、宏、运算符和 `defined(NAME)`" }
     Error condition_divides_by_zero() { "this condition divides by zero", "这个条件里出现了除以零" }
     Error bad_line_directive() { "`#line` should be followed by a line number", "`#line` 后面应当跟一个行号" }
+    Error bad_packing() {
+        "`#pragma pack` takes 1, 2, 4, 8 or 16, `push` or `pop`", "`#pragma pack` 只接受 1、2、4、8、16、`push` 或 `pop`";
+        "write `#pragma pack(push, 1)` before the struct and `#pragma pack(pop)` after it",
+        "请在结构体之前写 `#pragma pack(push, 1)`，之后写 `#pragma pack(pop)`" }
     Error error_directive(text) { "#error {text}", "#error {text}" }
     Warning warning_directive(text) { "#warning {text}", "#warning {text}" }
 
@@ -84,7 +88,7 @@ crate::problems! {
         "warpsim's library does not have the header `<{name}>`", "warpsim 的库里没有头文件 `<{name}>`";
         "remove the line if the program does not use it; otherwise build the program with nvcc",
         "如果程序没有用到它，删掉这一行即可；否则请用 nvcc 编译" }
-    Unsupported pragma_pack() { "warpsim does not support `#pragma pack`", "warpsim 不支持 `#pragma pack`" }
+
 
     Limit source_too_large(limit) {
         "the program and its headers are larger than the source size limit of {limit} bytes", "程序及其头文件超过了源码大小上限（{limit} 字节）";

@@ -40,4 +40,6 @@ pub struct Token {
     pub kind: TokenKind,
     pub text: Rc<str>,
     pub span: Span,
+    /// The largest alignment that `#pragma pack` allows a member here.
+    pub packing: Option<u8>,
 }

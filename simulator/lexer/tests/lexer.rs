@@ -98,6 +98,16 @@ fn includes_and_positions() {
 }
 
 #[test]
+fn pragma_pack_marks_the_tokens_after_it() {
+    let source = "#pragma pack(4)\na\n#pragma pack(push, outer, 1)\nb _Pragma(\"pack(push,2)\") c\n\
+                  #pragma pack(pop, outer)\nd\n#pragma pack()\ne";
+    let tokens = run(source.as_bytes(), &[], &mut SourceMap::default()).tokens;
+    let packings: Vec<_> = tokens.iter().map(|token| token.packing).collect();
+    assert_eq!(packings, [Some(4), Some(1), Some(2), Some(4), None, None]);
+    refuses("\n#pragma pack(3)", "bad_packing", 2);
+}
+
+#[test]
 fn the_readers_macros_stay_out_of_bundled_headers() {
     check("#define N 8\n#define NDEBUG\n#include <box>\nN LID", "quiet box < T , N > 1 8 1");
 }

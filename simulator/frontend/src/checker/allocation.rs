@@ -35,6 +35,7 @@ impl<'a> Checker<'a> {
     pub(super) fn new_expression(&mut self, written: &'a syntax::New, span: Span) -> Result<Expr> {
         let ty = self.resolve_type(&written.ty)?;
         let size = Expr::integer(self.size_of(ty, span)?, Type::SIZE, span);
+        self.check_concrete(ty, span)?;
         let mut setup = Vec::new();
         let count = written.count.as_ref().map(|count| self.integer_expression(count)).transpose()?;
         let count = count.map(|count| self.keep(count.cast(Type::SIZE), &mut setup));

@@ -70,6 +70,7 @@ impl<'a> Checker<'a> {
                 statements = match source {
                     Source::Implicit(kind) => self.implicit_body(kind, object, arguments.pop())?,
                     Source::Inherited(constructor) => self.inherited_body(constructor, object, &arguments)?,
+                    Source::Dispatch(target) => self.dispatcher_body(target, object, arguments)?,
                     _ => Vec::new(),
                 };
             }
@@ -117,10 +118,7 @@ impl<'a> Checker<'a> {
         parameters.push(this);
         let pointer = self.local_place(this, span).load();
         if self.classes[class.0].is_closure {
-            for field in self.classes[class.0].fields.clone() {
-                let place = self.field_place(pointer.clone().pointed_at(), field);
-                self.bind_place(field.name, if field.name == "this" { place.load() } else { place });
-            }
+            self.bind_captures(class, &pointer.clone().pointed_at());
         } else {
             self.bind_place("this", pointer.clone());
         }

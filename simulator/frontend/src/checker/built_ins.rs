@@ -4,7 +4,7 @@ use warpsim_lexer::Span;
 
 use super::{Checker, tolerate};
 use crate::intern::Name;
-use crate::syntax::{self, Path, TypeOrValue};
+use crate::syntax::{self, BuiltIn, Path, TypeOrValue, TypeTrait};
 use crate::tree::{Expr, ExprKind, VARIADIC_CELL_BYTES};
 use crate::types::Type;
 use crate::{Result, problems};
@@ -15,10 +15,15 @@ impl<'a> Checker<'a> {
         self.byte_count(ty, span)
     }
 
-    pub(super) fn built_in(&mut self, name: Name, arguments: &'a [TypeOrValue], span: Span) -> Result<Expr> {
-        match (name, arguments) {
-            ("__builtin_is_device", []) => Ok(Expr::value(ExprKind::IsDevice, Type::BOOL, span)),
-            ("__builtin_offsetof", [ty, member]) => {
+    pub(super) fn built_in(
+        &mut self,
+        built_in: BuiltIn,
+        arguments: &'a [TypeOrValue],
+        span: Span,
+    ) -> Result<Expr> {
+        match (built_in, arguments) {
+            (BuiltIn::IsDevice, []) => Ok(Expr::value(ExprKind::IsDevice, Type::BOOL, span)),
+            (BuiltIn::OffsetOf, [ty, member]) => {
                 let ty = self.operand_type(ty)?;
                 let (offset, _) = match member {
                     TypeOrValue::Value(member) => self.offset_of(ty, member)?,
@@ -28,23 +33,13 @@ impl<'a> Checker<'a> {
                 };
                 Ok(Expr::integer(offset, Type::SIZE, span))
             }
-            ("__builtin_bit_cast", [ty, value]) => {
-                let ty = self.operand_type(ty)?.unqualified();
-                let value = self.as_value(value).and_then(|value| self.decay(value))?;
-                if self.size_of(ty, span)? != self.size_of(value.ty, span)? {
-                    return Err(problems::bad_cast(span, self.show(value.ty), self.show(ty)));
-                }
-                if ty.is_compound() || value.ty.is_compound() || self.size(ty) < 4 {
-                    return Ok(self.materialize(value)?.part(0, ty, "").load());
-                }
-                Ok(value.wrapped(ty, ExprKind::Reinterpret))
-            }
-            ("__builtin_va_start", [list, ..]) => {
+            (BuiltIn::BitCast, [ty, value]) => self.bit_cast(ty, value, span),
+            (BuiltIn::VaStart, [list, ..]) => {
                 let list = self.as_value(list)?;
                 let cells = Expr::value(ExprKind::VariadicArguments, Type::CHAR.pointer(), span);
                 self.binary_operator("=", list, cells, span)
             }
-            ("__builtin_va_arg", [list, ty]) => {
+            (BuiltIn::VaArg, [list, ty]) => {
                 let (list, ty) = (self.as_value(list)?, self.operand_type(ty)?);
                 let after = self.binary_operator(
                     "+=",
@@ -55,45 +50,52 @@ impl<'a> Checker<'a> {
                 let cell = self.decay(after)?.offset(Expr::integer(-VARIADIC_CELL_BYTES, Type::INT, span), 1);
                 self.complete(ty, span).map(|()| cell.cast(ty.pointer()).pointed_at().load())
             }
-            _ => {
+            (BuiltIn::Trait(question), _) => {
                 let types = arguments
                     .iter()
                     .map(|argument| self.as_type(argument)?.ok_or_else(|| problems::invalid_type(span)))
                     .collect::<Result<Vec<_>>>()?;
-                Ok(Expr::integer(self.type_trait(name, &types, span)?, Type::BOOL, span))
+                Ok(Expr::integer(self.type_trait(question, &types, span)?, Type::BOOL, span))
             }
+            _ => Err(problems::built_in_arguments(span)),
         }
     }
 
-    fn type_trait(&mut self, name: Name, types: &[Type], span: Span) -> Result<bool> {
-        let is_union = |checker: &mut Self, ty: Type| {
-            ty.class()
-                .map(|class| {
-                    tolerate(checker.instantiate_class(class, span))
-                        .map(|_| checker.classes[class.0].is_union)
-                })
-                .transpose()
-        };
-        Ok(match (name, types) {
-            ("__is_same", [a, b]) => a == b,
-            ("__is_enum", [ty]) => ty.is_enum(),
-            ("__is_class", &[ty]) => is_union(self, ty)? == Some(false),
-            ("__is_union", &[ty]) => is_union(self, ty)? == Some(true),
-            ("__is_base_of", &[base, derived]) => {
+    fn bit_cast(&mut self, ty: &'a TypeOrValue, value: &'a TypeOrValue, span: Span) -> Result<Expr> {
+        let ty = self.operand_type(ty)?.unqualified();
+        let value = self.as_value(value).and_then(|value| self.decay(value))?;
+        if self.size_of(ty, span)? != self.size_of(value.ty, span)? {
+            return Err(problems::bad_cast(span, self.show(value.ty), self.show(ty)));
+        }
+        // A register holds a narrow integer widened, so its bits go through memory.
+        if ty.is_compound() || value.ty.is_compound() || self.size(ty) < self.size(Type::INT) {
+            return Ok(self.materialize(value)?.part(0, ty, "").load());
+        }
+        Ok(value.wrapped(ty, ExprKind::Reinterpret))
+    }
+
+    fn type_trait(&mut self, question: TypeTrait, types: &[Type], span: Span) -> Result<bool> {
+        Ok(match (question, types) {
+            (TypeTrait::Same, [a, b]) => a == b,
+            (TypeTrait::Enum, [ty]) => ty.is_enum(),
+            (TypeTrait::Class | TypeTrait::Union, [ty]) => {
+                let Some(class) = ty.class() else { return Ok(false) };
+                tolerate(self.instantiate_class(class, span))?;
+                self.classes[class.0].is_union == matches!(question, TypeTrait::Union)
+            }
+            (TypeTrait::BaseOf, &[base, derived]) => {
                 base.class().is_some() && self.steps_to_base(derived, base)?.is_some()
             }
-            ("__is_convertible", &[from, to]) => {
+            (TypeTrait::Convertible, &[from, to]) => {
                 (from.is_void() && to.is_void())
                     || self.rank(&Expr::placeholder(from, span), to, true)?.is_some()
             }
-            ("__is_trivially_copyable", &[ty]) => {
+            (TypeTrait::TriviallyCopyable, &[ty]) => {
                 self.complete(ty, span)?;
                 let needs = self.non_trivial(ty);
                 !(needs.copy || needs.assign || needs.destroy || ty.is_reference())
             }
-            _ => {
-                return Err(problems::no_matching_overload(span, name, self.show_list(types)));
-            }
+            _ => return Err(problems::built_in_arguments(span)),
         })
     }
 

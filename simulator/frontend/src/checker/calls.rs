@@ -20,6 +20,11 @@ impl<'a> Checker<'a> {
         if let Some(call) = self.destructor_call(callee)? {
             return Ok(call);
         }
+        if let syntax::ExprKind::Parenthesized(inner) = &callee.kind
+            && let syntax::ExprKind::ThroughMember(operator, object, pointer) = &inner.kind
+        {
+            return self.through_member_pointer(operator, [object, pointer], Some(written), span);
+        }
         let syntax::ExprKind::Name(path) = &callee.kind else {
             let (callee, arguments) = (self.expression(callee)?, self.expressions(written)?);
             return self.call_value(callee, arguments, span);
@@ -234,7 +239,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn pass_all(&mut self, signature: &Signature, arguments: Vec<Expr>) -> Result<Vec<Expr>> {
+    pub(super) fn pass_all(&mut self, signature: &Signature, arguments: Vec<Expr>) -> Result<Vec<Expr>> {
         let mut passed = Vec::with_capacity(arguments.len());
         for (index, argument) in arguments.into_iter().enumerate() {
             let value = match signature.parameters.get(index) {
@@ -269,7 +274,7 @@ impl<'a> Checker<'a> {
         Ok(value.cast(ty))
     }
 
-    fn finish_call(&mut self, call: tree::Call, returns: Type, span: Span) -> Result<Expr> {
+    pub(super) fn finish_call(&mut self, call: tree::Call, returns: Type, span: Span) -> Result<Expr> {
         if returns.class().is_some() && !self.context.unevaluated {
             self.complete(returns, span)?;
         }

@@ -19,6 +19,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn cast(&mut self, cast: Cast, value: Expr, to: Type, span: Span) -> Result<Expr> {
+        if cast == Cast::Dynamic {
+            return self.dynamic_cast(value, to, span);
+        }
         let shown = self.show_type_of(&value);
         let result = if to.is_void() {
             Some(Expr::sequence(vec![self.discarded(value)?], Expr::nothing(span)))

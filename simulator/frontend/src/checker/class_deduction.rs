@@ -1,39 +1,48 @@
-//! `std::pair p(1, 2.0)`: a class template's arguments, from its constructors. There are no deduction guides.
+//! `std::pair p(1, 2.0)`: a class template's arguments, from its guides and constructors.
 
 use warpsim_lexer::Span;
 
 use super::deduction::Deduction;
 use super::instantiation::flatten;
-use super::{Checker, Entity, Pattern, TemplateId, tolerate};
-use crate::syntax::{self, CONSTRUCTOR, Declaration, Initializer, TypeKind};
+use super::overloads::{Call, Resolution};
+use super::{Checker, Entity, Pattern, Template, TemplateId, tolerate};
+use crate::syntax::{self, CONSTRUCTOR, Declaration, Initializer, TypeKind, guide_name};
 use crate::tree::{Expr, ExprKind};
 use crate::types::Type;
 use crate::{Result, problems};
 
 impl<'a> Checker<'a> {
-    /// A declared type, which may be a bare class template that the initialiser completes.
-    pub(super) fn initialized_type(
+    /// The object, where `written` is a bare class template that the initialiser completes. `given` stands
+    /// in for the initialiser, as in a range `for`.
+    pub(super) fn deduced_object(
         &mut self,
         written: &'a syntax::Type,
         initializer: Option<&'a Initializer>,
-    ) -> Result<Type> {
+        given: Option<&Expr>,
+    ) -> Result<Option<Expr>> {
         let path = match &written.kind {
             TypeKind::Qualified(inner, qualifiers) => {
-                return Ok(self.initialized_type(inner, initializer)?.qualified(*qualifiers));
+                let object = self.deduced_object(inner, initializer, given)?;
+                return Ok(object.map(|object| Expr { ty: object.ty.qualified(*qualifiers), ..object }));
             }
             TypeKind::Named(path) if path.last().arguments.is_none() => path,
-            _ => return self.resolve_type(written),
+            _ => return Ok(None),
         };
-        let Entity::Template(template) = self.resolve_path(path)? else { return self.resolve_type(written) };
-        let arguments = initializer
-            .map(|initializer| self.unevaluated(|checker| checker.initializer_arguments(initializer)))
-            .transpose()?;
-        self.deduce_class(
-            template,
-            &arguments.unwrap_or_default(),
-            !matches!(initializer, Some(Initializer::Parentheses(_))),
-            path.span,
-        )
+        let Entity::Template(template) = self.resolve_path(path)? else { return Ok(None) };
+        let arguments = match initializer {
+            Some(initializer) => self.initializer_arguments(initializer)?,
+            None => Vec::from_iter(given.cloned()),
+        };
+        let is_list = matches!(
+            initializer,
+            Some(
+                Initializer::Braces(_)
+                    | Initializer::Copy(syntax::Expr { kind: syntax::ExprKind::Braces(_), .. })
+            )
+        );
+        let ty = self.deduce_class(template, &arguments, is_list, path.span)?;
+        let initialize = if is_list { Self::list_initialize } else { Self::direct_initialize };
+        initialize(self, ty, arguments, path.span).map(Some)
     }
 
     pub(super) fn deduce_class(
@@ -51,19 +60,17 @@ impl<'a> Checker<'a> {
         {
             return Ok(only.ty.unqualified());
         }
-        let types = arguments.iter().map(|argument| Entity::Type(argument.ty.decayed()));
-        // These are what the standard library's own guides say.
-        let mut guesses: Vec<Vec<_>> = match name {
-            "array" if self.is_bundled(class.path.span) => {
-                vec![types.take(1).chain([Entity::Constant(arguments.len() as u64, Type::SIZE)]).collect()]
-            }
-            "pair" | "tuple" if self.is_bundled(class.path.span) => vec![types.collect()],
-            _ => Vec::new(),
-        };
-        let list = [Expr::effect(ExprKind::Braces(arguments.to_vec()), span)];
-        for arguments in is_list.then_some(&list[..]).into_iter().chain([arguments]) {
-            guesses.extend(self.deduce_from_constructors(template, class, arguments)?);
+        let mut guesses = Vec::new();
+        if is_list {
+            let list = [Expr::effect(ExprKind::Braces(arguments.to_vec()), span)];
+            guesses = self.deduce_from_constructors(template, class, &list)?;
         }
+        if guesses.is_empty()
+            && let Some(ty) = self.deduce_from_guides(template, arguments, span)?
+        {
+            return Ok(ty);
+        }
+        guesses.extend(self.deduce_from_constructors(template, class, arguments)?);
         guesses.push(Vec::new());
         for guess in guesses {
             if let Some(Entity::Type(ty)) = tolerate(self.instantiate(template, guess, span))? {
@@ -71,6 +78,23 @@ impl<'a> Checker<'a> {
             }
         }
         Err(failure())
+    }
+
+    /// A guide beats the constructors only where it takes the arguments as they are.
+    fn deduce_from_guides(
+        &mut self,
+        template: TemplateId,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Result<Option<Type>> {
+        let Template { name, form, .. } = self.templates[template.0];
+        let guides = self.overloads_in(form.scope, guide_name(name));
+        Ok(match self.resolve(&Call::free(&guides, arguments, span))? {
+            Resolution::Chosen(guide) if guide.is_exact() => {
+                Some(self.functions[guide.function.0].signature.returns)
+            }
+            _ => None,
+        })
     }
 
     fn deduce_from_constructors(

@@ -2,7 +2,7 @@
 
 use warpsim_lexer::Span;
 
-use super::{Checker, Class, Completion, Entity, Field, NonTrivial, ScopeId, ScopeKind};
+use super::{Checker, Class, Completion, Entity, Field, NonTrivial, ScopeId, ScopeKind, Source};
 use crate::intern::Name;
 use crate::syntax::{self, Declaration};
 use crate::tree::{FunctionId, Statement};
@@ -22,6 +22,8 @@ impl<'a> Checker<'a> {
             completion: Completion::Declared,
             is_union: false,
             is_closure: false,
+            captured_packs: Vec::new(),
+            packing: None,
             has_friends: false,
             has_own_constructor: false,
             bases: Vec::new(),
@@ -33,6 +35,7 @@ impl<'a> Checker<'a> {
             virtuals: Vec::new(),
             non_trivial: NonTrivial::default(),
             size: 1,
+            data_size: 0,
             align: 1,
             is_empty: true,
         });
@@ -96,6 +99,7 @@ impl<'a> Checker<'a> {
         let class = &mut self.classes[id.0];
         (class.completion, class.is_union, class.span) =
             (Completion::Open, written.is_union, written.path.span);
+        class.packing = if written.specifiers.packed { Some(1) } else { written.packing.map(u64::from) };
         let scope = class.scope;
         self.bind(scope, written.path.name(), Entity::Type(Kind::Class(id).into()));
         self.open_classes += 1;
@@ -105,13 +109,13 @@ impl<'a> Checker<'a> {
             checker.requested_align(&written.specifiers, written.path.span)
         });
         self.open_classes -= 1;
-        self.finish_class(id, result?, written.specifiers.packed);
+        self.finish_class(id, result?);
         Ok(())
     }
 
-    pub(super) fn finish_class(&mut self, id: ClassId, align: u64, packed: bool) {
+    pub(super) fn finish_class(&mut self, id: ClassId, align: u64) {
         self.declare_implicit_members(id);
-        self.lay_out(id, align, packed);
+        self.lay_out(id, align);
         self.classes[id.0].completion = Completion::Complete;
     }
 
@@ -145,7 +149,7 @@ impl<'a> Checker<'a> {
                 Declaration::Access { public } => is_public = *public,
                 Declaration::FriendClass => self.classes[id.0].has_friends = true,
                 Declaration::Variable(variable) if !variable.specifiers.is_static => {
-                    self.declare_field(id, variable)?
+                    self.declare_field(id, variable, written.packing)?
                 }
                 _ => self.declare(member, &mut Vec::new())?,
             }
@@ -154,13 +158,22 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn declare_field(&mut self, class: ClassId, written: &'a syntax::Variable) -> Result<()> {
+    fn declare_field(
+        &mut self,
+        class: ClassId,
+        written: &'a syntax::Variable,
+        pragma_packing: Option<u8>,
+    ) -> Result<()> {
         let (name, span) = (written.path.name(), written.path.span);
         let ty = self.resolve_type(&written.ty)?;
         self.complete(if let Kind::Array(element, None) = ty.kind { *element } else { ty }, span)?;
         let bits =
             written.bits.as_ref().map(|width| self.bit_width(width, ty)).transpose()?.map(|width| (0, width));
-        let align = self.requested_align(&written.specifiers, span)?;
+        if bits.is_some() && self.classes[class.0].packing.is_some_and(|most| most < self.align(ty)) {
+            return Err(problems::packed_bit_field(span));
+        }
+        let align =
+            self.requested_align(&written.specifiers, span)?.min(pragma_packing.map_or(u64::MAX, u64::from));
         self.classes[class.0].fields.push(Field { name, ty, offset: 0, bits, align, syntax: Some(written) });
         self.bind_new(name, Entity::Field(class, self.classes[class.0].fields.len() - 1), span)
     }
@@ -186,6 +199,18 @@ impl<'a> Checker<'a> {
             None => return,
         }
         self.functions[id.0].virtual_slot = Some(overridden.unwrap_or(table.len() - 1));
+    }
+
+    /// An object's own class must define all its virtual functions, though its bases need not.
+    pub(super) fn check_concrete(&self, ty: Type, span: Span) -> Result<()> {
+        let Some(class) = ty.innermost().class() else { return Ok(()) };
+        let is_pure = |function: &&FunctionId| matches!(self.functions[function.0].source, Source::Pure);
+        match self.classes[class.0].virtuals.iter().find(is_pure) {
+            Some(&pure) => {
+                Err(problems::abstract_class(span, self.show(ty.innermost()), self.show_signature(pure)))
+            }
+            None => Ok(()),
+        }
     }
 
     pub(super) fn is_aggregate(&self, ty: Type) -> bool {

@@ -34,7 +34,7 @@ impl Checker<'_> {
     /// As [`Self::decay`], but a class goes through its conversion function.
     pub(super) fn scalar_value(&mut self, value: Expr) -> Result<Expr> {
         let mut value = self.decay(value)?;
-        let functions = self.conversion_functions(&value, false)?;
+        let functions = self.conversion_functions(&value, None, false)?;
         let preferred =
             functions.iter().find(|function| self.functions[function.0].signature.returns.is_float());
         if let Some(&function) = preferred.or(functions.first()) {
@@ -52,7 +52,7 @@ impl Checker<'_> {
                 .call_function(function, Some(value), Vec::new(), false, span)
                 .and_then(|value| self.decay(value))?;
         }
-        if value.ty.is_arithmetic() || value.ty.is_pointer() {
+        if value.ty.is_arithmetic() || value.ty.is_pointer() || value.ty.is_member_pointer() {
             Ok(value.cast(Type::BOOL))
         } else {
             Err(self.cannot_convert(&value, Type::BOOL))
@@ -116,9 +116,9 @@ impl Checker<'_> {
             ExprKind::Braces(elements) => return self.list_initialize(to, elements, span),
             ExprKind::Overloads(ref set) if to.class().is_none() => {
                 let function = self
-                    .pick_function(set, to.pointee(), span)?
+                    .pick_function(set, to.target(), span)?
                     .ok_or_else(|| self.cannot_convert(&value, to))?;
-                let place = self.function_place(function, span)?;
+                let place = self.picked_value(set, function, span)?;
                 return self.convert(place, to);
             }
             ExprKind::String(ref text) if to.is_array() => return self.string_array(text, to, span),
@@ -134,6 +134,12 @@ impl Checker<'_> {
             return Err(self.cannot_convert(&value, to));
         }
         let value = self.decay(value)?;
+        if let (Kind::MemberPointer(base, _), Kind::MemberPointer(class, _)) = (value.ty.kind, to.kind) {
+            return match self.base_offset(class, base) {
+                Some((1.., _)) => Err(problems::shifted_member_pointer(span)),
+                _ => Ok(value.with_type(to.unqualified())),
+            };
+        }
         let classes = value.ty.pointee().and_then(Type::class).zip(to.pointee().and_then(Type::class));
         let offset =
             classes.and_then(|(class, base)| self.base_offset(class, base)).map_or(0, |(offset, _)| offset);

@@ -119,6 +119,20 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The instance of `template <class T> operator T()` that gives a `to`.
+    pub(super) fn deduce_conversion(
+        &mut self,
+        template: TemplateId,
+        to: Type,
+        span: Span,
+    ) -> Result<Option<FunctionId>> {
+        let form = self.templates[template.0].first;
+        let Pattern::Function(written) = form.pattern else { return Ok(None) };
+        let mut deduction = Deduction::new(form.parameters, form.scope);
+        self.deduce_type(&mut deduction, bare(&written.signature.returns), to.referred().unqualified())?;
+        self.instantiate_function(template, deduction.values, span)
+    }
+
     pub(super) fn deduce_placeholder(
         &mut self,
         written: &'a syntax::Type,
@@ -227,6 +241,10 @@ impl<'a> Checker<'a> {
             | (TypeKind::RvalueReference(inner), Kind::RvalueReference(actual)) => {
                 self.deduce_type(deduction, inner, *actual)?
             }
+            (TypeKind::MemberPointer { class, member }, Kind::MemberPointer(actual_class, actual)) => {
+                self.deduce_type(deduction, class, Kind::Class(actual_class).into())?;
+                self.deduce_type(deduction, member, *actual)?;
+            }
             (TypeKind::Array(inner, written), Kind::Array(actual, extent)) => {
                 if let (Some(path), Some(extent)) =
                     (written.as_deref().and_then(syntax::Expr::as_path), extent)
@@ -294,25 +312,19 @@ impl<'a> Checker<'a> {
             tolerate(self.instantiate_class(class, path.span))?;
         }
         // Of several bases from one template, take the first that agrees with what is already known.
-        let known = deduction.values.clone();
-        let mut candidates = self
-            .lineage(class)
-            .into_iter()
-            .filter_map(|base| arguments_of(self, base))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .peekable();
-        while let Some(arguments) = candidates.next() {
-            let agrees = patterns.iter().zip(&arguments).all(|(pattern, actual)| {
+        let agrees = |arguments: &&Vec<Entity>| {
+            patterns.iter().zip(*arguments).all(|(pattern, actual)| {
                 let index =
                     pattern.value.as_path().and_then(Path::as_plain).and_then(|name| deduction.index(name));
-                index.and_then(|index| known[index].as_ref()).is_none_or(|value| value == actual)
-            });
-            if agrees || candidates.peek().is_none() {
-                return self.deduce_arguments(deduction, patterns, &arguments);
-            }
+                index.and_then(|index| deduction.values[index].as_ref()).is_none_or(|known| known == actual)
+            })
+        };
+        let candidates: Vec<_> =
+            self.lineage(class).into_iter().filter_map(|base| arguments_of(self, base)).collect();
+        match candidates.iter().find(agrees).or(candidates.last()) {
+            Some(arguments) => self.deduce_arguments(deduction, patterns, arguments),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     pub(super) fn deduce_arguments(

@@ -19,12 +19,20 @@ impl Checker<'_> {
         let qualifiers = [(ty.qualifiers.is_const, "const "), (ty.qualifiers.is_volatile, "volatile ")];
         let qualifiers: String = qualifiers.iter().filter(|(set, _)| *set).map(|(_, word)| *word).collect();
         let grouped = || {
-            if declarator.starts_with(['*', '&']) { format!("({declarator})") } else { declarator.to_owned() }
+            if declarator.starts_with(['*', '&']) || declarator.contains("::*") {
+                format!("({declarator})")
+            } else {
+                declarator.to_owned()
+            }
         };
         let name = match ty.kind {
             _ if depth > DEEPEST => "...".into(),
             Kind::Pointer(inner) => {
                 return self.show_around(*inner, &format!("*{qualifiers}{declarator}"), depth);
+            }
+            Kind::MemberPointer(class, member) => {
+                let declarator = format!("{}::*{qualifiers}{declarator}", self.show_class(class, depth));
+                return self.show_around(*member, &declarator, depth);
             }
             Kind::Reference(inner) => return self.show_around(*inner, &format!("&{declarator}"), depth),
             Kind::RvalueReference(inner) => {
@@ -42,7 +50,7 @@ impl Checker<'_> {
                     signature.parameters.iter().map(|ty| self.show_around(*ty, "", depth + 1)).collect();
                 return self.show_around(
                     signature.returns,
-                    &format!("{}({})", grouped(), parameters.join(", ")),
+                    format!("{}({}) {qualifiers}", grouped(), parameters.join(", ")).trim_end(),
                     depth + 1,
                 );
             }
@@ -83,7 +91,7 @@ impl Checker<'_> {
         format!("<{}>", shown.join(", "))
     }
 
-    fn show_argument(&self, argument: &Entity, depth: u32) -> String {
+    pub(super) fn show_argument(&self, argument: &Entity, depth: u32) -> String {
         match argument {
             Entity::Type(ty) => self.show_around(*ty, "", depth),
             Entity::Constant(bits, Type { kind: Kind::Bool, .. }) => (*bits != 0).to_string(),
@@ -130,7 +138,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn show_list(&self, types: &[Type]) -> String {
+    fn show_list(&self, types: &[Type]) -> String {
         types.iter().map(|ty| self.show(*ty)).collect::<Vec<_>>().join(", ")
     }
 

@@ -86,6 +86,10 @@ pub struct Class<'a> {
     pub completion: Completion,
     pub is_union: bool,
     pub is_closure: bool,
+    /// The packs that a closure captures, with a field of the same name for each element.
+    pub captured_packs: Vec<Name>,
+    /// The largest alignment that its members get unasked, if it is packed.
+    pub packing: Option<u64>,
     pub has_friends: bool,
     pub has_own_constructor: bool,
     pub bases: Vec<(ClassId, u64)>,
@@ -93,11 +97,13 @@ pub struct Class<'a> {
     /// The names that are private or protected.
     pub hidden: Vec<Name>,
     pub constructors: Vec<Callable>,
-    pub conversions: Vec<FunctionId>,
+    pub conversions: Vec<Callable>,
     pub destructor: Option<FunctionId>,
     pub virtuals: Vec<FunctionId>,
     pub non_trivial: NonTrivial,
     pub size: u64,
+    /// Without the padding at its end.
+    pub data_size: u64,
     pub align: u64,
     pub is_empty: bool,
 }
@@ -135,6 +141,8 @@ pub enum Source<'a> {
     Implicit(Special),
     /// A constructor taken from a base by `using`.
     Inherited(FunctionId),
+    /// Calls this virtual function, on behalf of a pointer to it.
+    Dispatch(FunctionId),
     Deleted,
     Pure,
 }

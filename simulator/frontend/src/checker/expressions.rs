@@ -4,6 +4,7 @@ use warpsim_lexer::Span;
 
 use super::Checker;
 use super::statements::Flow;
+use crate::intern::Name;
 use crate::syntax::{self, ExprKind as Written, Initializer};
 use crate::tree::{Expr, ExprKind, Statement};
 use crate::types::{Kind, Type};
@@ -17,29 +18,25 @@ impl<'a> Checker<'a> {
             Written::Integer(value, kind) => Ok(Expr::integer(*value, (*kind).into(), span)),
             Written::Float(value, kind) => {
                 let ty = Type::from(*kind);
-                Ok(Expr::value(
-                    ExprKind::Constant(
-                        ty.scalar().map_or(0, |scalar| arithmetic::from_float(scalar, *value)),
-                    ),
-                    ty,
-                    span,
-                ))
+                let bits = ty.scalar().map_or(0, |scalar| arithmetic::from_float(scalar, *value));
+                Ok(Expr::value(ExprKind::Constant(bits), ty, span))
             }
             Written::String(text) => Ok(Expr::string(text, span)),
             Written::Nullptr => Ok(Expr::integer(0, Kind::Nullptr.into(), span)),
             Written::This => self.this(span)?.ok_or_else(|| problems::this_outside_class(span)),
             Written::Name(path) => self.name_expression(path),
             Written::Parenthesized(inner) => self.expression(inner),
-            Written::Prefix(operator, operand) => {
-                self.expression(operand).and_then(|operand| self.prefix_operator(operator, operand, span))
-            }
+            Written::Prefix(operator, operand) => self.prefix(operator, operand, span),
             Written::Postfix(operator, operand) => {
                 self.expression(operand).and_then(|operand| self.postfix_operator(operator, operand, span))
             }
-            Written::Binary(operator, left, right) => self.both(operator, left, right, span),
-            Written::Index(array, index) => self.both("[]", array, index, span),
+            Written::Binary(operator, left, right) => self.binary(operator, left, right, span),
+            Written::Index(array, index) => self.binary("[]", array, index, span),
             Written::Conditional(parts) => self.conditional(parts),
             Written::Member { object, arrow, member } => self.member_expression(object, *arrow, member),
+            Written::ThroughMember(operator, object, pointer) => {
+                self.through_member_pointer(operator, [object, pointer], None, span)
+            }
             Written::Call(callee, arguments) => self.call_expression(callee, arguments, span),
             Written::Launch { kernel, configuration, arguments } => {
                 self.launch(kernel, configuration, arguments, span)
@@ -48,14 +45,7 @@ impl<'a> Checker<'a> {
                 let (ty, operand) = (self.resolve_type(ty)?, self.expression(operand)?);
                 self.cast(*cast, operand, ty, span)
             }
-            Written::Construct(ty, initializer) => {
-                let ty = self.initialized_type(ty, Some(initializer))?;
-                let arguments = self.initializer_arguments(initializer)?;
-                match **initializer {
-                    Initializer::Braces(_) if !ty.is_void() => self.list_initialize(ty, arguments, span),
-                    _ => self.functional_cast(ty, arguments, span),
-                }
-            }
+            Written::Construct(ty, initializer) => self.construction(ty, initializer, span),
             Written::Braces(elements) => {
                 Ok(Expr::effect(ExprKind::Braces(self.expressions(elements)?), span))
             }
@@ -67,6 +57,7 @@ impl<'a> Checker<'a> {
                 let ty = self.operand_type(operand)?.innermost();
                 self.complete(ty, span).map(|()| Expr::integer(self.align(ty), Type::SIZE, span))
             }
+            Written::TypeId(operand) => self.type_id(operand, span),
             Written::PackSize(name) => {
                 let pack = self.find_pack(name).ok_or_else(|| problems::nothing_to_expand(span))?;
                 Ok(Expr::integer(pack.len() as u64, Type::SIZE, span))
@@ -80,7 +71,7 @@ impl<'a> Checker<'a> {
             Written::Statements(block) => {
                 self.in_new_scope(|checker| checker.statement_expression(block, span))
             }
-            Written::BuiltIn(name, arguments) => self.built_in(name, arguments, span),
+            Written::BuiltIn(built_in, arguments) => self.built_in(*built_in, arguments, span),
         }
     }
 
@@ -113,9 +104,36 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn both(
+    /// `T(arguments)` and `T{elements}`.
+    fn construction(
         &mut self,
-        operator: &'static str,
+        written: &'a syntax::Type,
+        initializer: &'a Initializer,
+        span: Span,
+    ) -> Result<Expr> {
+        if let Some(object) = self.deduced_object(written, Some(initializer), None)? {
+            return Ok(object.at(span));
+        }
+        let (ty, arguments) = (self.resolve_type(written)?, self.initializer_arguments(initializer)?);
+        match initializer {
+            Initializer::Braces(_) if !ty.is_void() => self.list_initialize(ty, arguments, span),
+            _ => self.functional_cast(ty, arguments, span),
+        }
+    }
+
+    fn prefix(&mut self, operator: Name, operand: &'a syntax::Expr, span: Span) -> Result<Expr> {
+        if let ("&", Written::Name(path)) = (operator, &operand.kind)
+            && path.segments.len() > 1
+            && let Some(pointer) = self.field_pointer(path, span)?
+        {
+            return Ok(pointer);
+        }
+        self.expression(operand).and_then(|operand| self.prefix_operator(operator, operand, span))
+    }
+
+    fn binary(
+        &mut self,
+        operator: Name,
         left: &'a syntax::Expr,
         right: &'a syntax::Expr,
         span: Span,

@@ -4,7 +4,9 @@ use warpsim_lexer::Span;
 
 use super::{Callable, Checker, Entity, Execution, Function, Progress, ScopeId, ScopeKind, Source};
 use crate::intern::Name;
-use crate::syntax::{self, Body, CONSTRUCTOR, CONVERSION, DESTRUCTOR, Path, Specifiers};
+use crate::syntax::{
+    self, Body, CONSTRUCTOR, CONVERSION, DESTRUCTOR, LITERAL_OPERATOR, Path, Specifiers, TypeKind,
+};
 use crate::tree::FunctionId;
 use crate::types::ClassId;
 use crate::{Result, problems};
@@ -91,6 +93,17 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    pub(super) fn check_literal_operator(&self, written: &syntax::Function) -> Result<()> {
+        let takes_digits = match &written.signature.parameters[..] {
+            [only] => matches!(only.ty.kind, TypeKind::Pointer(_)),
+            parameters => parameters.is_empty(),
+        };
+        if takes_digits && written.path.name().starts_with(LITERAL_OPERATOR) {
+            return Err(problems::raw_literal_operator(written.path.span));
+        }
+        Ok(())
+    }
+
     /// Where a possibly qualified declaration belongs, and the scope that its text is read in.
     pub(super) fn declaration_scopes(
         &mut self,
@@ -124,6 +137,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn declare_function(&mut self, written: &'a syntax::Function) -> Result<()> {
+        self.check_literal_operator(written)?;
         if !self.befriend(written) {
             return Ok(());
         }
@@ -255,7 +269,7 @@ impl<'a> Checker<'a> {
         match name {
             CONSTRUCTOR => return info.constructors.push(Callable::Function(id)),
             DESTRUCTOR => info.destructor = Some(id),
-            CONVERSION => info.conversions.push(id),
+            CONVERSION => info.conversions.push(Callable::Function(id)),
             _ => {}
         }
         self.bind_callables(self.classes[class.0].scope, name, &[Callable::Function(id)]);

@@ -87,6 +87,9 @@ impl<'a> Checker<'a> {
         }
         let value = self.scalar_value(value)?;
         let ty = value.ty;
+        if let Some(bits) = value.constant().filter(|_| ty.is_member_pointer()) {
+            return Ok(Entity::Constant(bits, ty));
+        }
         Ok(constant(self.required_integer(value)?, ty))
     }
 

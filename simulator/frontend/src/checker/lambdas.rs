@@ -3,12 +3,20 @@
 use warpsim_lexer::Span;
 
 use super::initialization::{build, destination};
+use super::instantiation::flatten;
 use super::{Callable, Checker, Entity, Field, Form, OverloadSet, Pattern, tolerate};
 use crate::intern::{self, Name};
 use crate::syntax::{self, CaptureMode};
 use crate::tree::{Expr, ExprKind};
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
+
+fn is_capturable(entity: &Entity) -> bool {
+    match entity {
+        Entity::Pack(elements) => elements.iter().all(is_capturable),
+        _ => matches!(entity, Entity::Local(_) | Entity::Place(_)),
+    }
+}
 
 impl<'a> Checker<'a> {
     pub(super) fn lambda(&mut self, written: &'a syntax::Lambda, span: Span) -> Result<Expr> {
@@ -19,7 +27,10 @@ impl<'a> Checker<'a> {
         self.classes[class.0].is_closure = true;
         self.classes[class.0].fields =
             captures.iter().map(|&(name, ty, _)| Field::plain(name, ty, 0)).collect();
-        self.finish_class(class, 1, false);
+        let names = captures.iter().map(|capture| capture.0);
+        self.classes[class.0].captured_packs =
+            names.filter(|name| matches!(self.find(name), Some(Entity::Pack(_)))).collect();
+        self.finish_class(class, 1);
         self.declare_call_operator(class, written)?;
 
         let ty = Kind::Class(class).into();
@@ -33,16 +44,14 @@ impl<'a> Checker<'a> {
     /// Each capture's name, the type of its field, and the value to store there.
     fn captures(&mut self, written: &'a syntax::Lambda, span: Span) -> Result<Vec<(Name, Type, Expr)>> {
         let mut captures = Vec::new();
-        for capture in &written.captures {
-            let value = match &capture.value {
-                Some(value) => self.settled_expression(value)?,
-                None => self
-                    .find_segment(None, &syntax::Path::plain(capture.name, capture.span).segments[0])
-                    .and_then(|entity| self.entity_value(entity, capture.name, capture.span))?,
-            };
-            // A constant needs no field, and stays a constant inside.
-            if capture.value.is_some() || !self.is_constant_local(capture.name) {
-                captures.push(self.capture(capture.name, capture.mode, value)?);
+        for &syntax::Capture { name, mode, ref value, span } in &written.captures {
+            match value {
+                Some(value) => captures
+                    .push(self.settled_expression(value).and_then(|value| self.capture(name, mode, value))?),
+                None => {
+                    let entity = self.find(name).ok_or_else(|| self.undeclared(None, name, span))?;
+                    captures.extend(self.capture_entity(entity, name, mode, span)?);
+                }
             }
         }
         let Some(mode) = written.default else { return Ok(captures) };
@@ -50,18 +59,50 @@ impl<'a> Checker<'a> {
         let is_parameter =
             |name: Name| written.call.signature.parameters.iter().any(|parameter| parameter.name == name);
         for &name in written.mentioned.iter().chain(&["this"]).filter(|name| !is_parameter(name)) {
-            let is_taken = captures.iter().any(|capture| capture.0 == name) || self.is_constant_local(name);
-            if let (false, Some(entity @ (Entity::Local(_) | Entity::Place(_)))) = (is_taken, self.find(name))
-            {
-                let value = self.entity_value(entity, name, span);
-                captures.extend(tolerate(value.and_then(|value| self.capture(name, mode, value)))?);
+            let is_taken = captures.iter().any(|capture| capture.0 == name);
+            if let Some(entity) = self.find(name).filter(|entity| !is_taken && is_capturable(entity)) {
+                let mode = if name == "this" { CaptureMode::Reference } else { mode };
+                captures.extend(tolerate(self.capture_entity(entity, name, mode, span))?.unwrap_or_default());
             }
         }
         Ok(captures)
     }
 
-    fn is_constant_local(&self, name: Name) -> bool {
-        matches!(self.find(name), Some(Entity::Local(local)) if self.locals[local.0].constant.is_some())
+    fn capture_entity(
+        &mut self,
+        entity: Entity,
+        name: Name,
+        mode: CaptureMode,
+        span: Span,
+    ) -> Result<Vec<(Name, Type, Expr)>> {
+        let mut captures = Vec::new();
+        for element in flatten(&[entity]) {
+            // A constant needs no field, and stays a constant inside.
+            if matches!(element, Entity::Local(local) if self.locals[local.0].constant.is_some()) {
+                continue;
+            }
+            let value = self.entity_value(element, name, span)?;
+            let value = if (name, mode) == ("this", CaptureMode::Copy) { value.pointed_at() } else { value };
+            captures.push(self.capture(name, mode, value)?);
+        }
+        Ok(captures)
+    }
+
+    /// Names the captures inside the call operator of `closure`.
+    pub(super) fn bind_captures(&mut self, class: ClassId, closure: &Expr) {
+        for field in self.classes[class.0].fields.clone() {
+            let place = self.field_place(closure.clone(), field);
+            let mut entity = self.new_place(match field.name {
+                "this" if field.ty.is_pointer() => place.load(),
+                "this" => place.address(),
+                _ => place,
+            });
+            if self.classes[class.0].captured_packs.contains(&field.name) {
+                let earlier = self.own(self.context.scope, field.name);
+                entity = Entity::Pack(flatten(&Vec::from_iter(earlier.into_iter().chain([entity]))));
+            }
+            self.bind(self.context.scope, field.name, entity);
+        }
     }
 
     fn capture(&mut self, name: Name, mode: CaptureMode, value: Expr) -> Result<(Name, Type, Expr)> {

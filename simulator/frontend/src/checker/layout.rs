@@ -45,14 +45,19 @@ impl<'a> Checker<'a> {
             Kind::Array(_, Some(RUN_TIME_EXTENT..)) => 0,
             Kind::Array(element, extent) => self.size(*element).saturating_mul(extent.unwrap_or(0)),
             Kind::Class(class) => self.classes[class.0].size,
-            Kind::LongDouble => 16,
+            // Both hold eight bytes here, and are as wide as under g++.
+            Kind::LongDouble | Kind::MemberPointer(_, Type { kind: Kind::Function(_), .. }) => 16,
             _ => ty.scalar().map_or(1, Scalar::size),
         }
     }
 
     pub fn align(&self, ty: Type) -> u64 {
         let ty = ty.innermost();
-        ty.class().map_or(self.size(ty), |class| self.classes[class.0].align)
+        match ty.kind {
+            Kind::Class(class) => self.classes[class.0].align,
+            Kind::MemberPointer(..) => POINTER_BYTES,
+            _ => self.size(ty),
+        }
     }
 
     /// What `alignas` or `__align__` asks for, or 1.
@@ -68,25 +73,42 @@ impl<'a> Checker<'a> {
         align.ok_or_else(|| problems::bad_alignment(span))
     }
 
-    pub(super) fn lay_out(&mut self, id: ClassId, least_align: u64, packed: bool) {
-        let (mut bases, mut fields) = (self.classes[id.0].bases.clone(), self.classes[id.0].fields.clone());
+    /// Places the table pointer and the bases. Returns where fields may start, and the alignment so far.
+    fn lay_out_bases(&mut self, id: ClassId, most_align: u64) -> (u64, u64) {
+        let mut bases = self.classes[id.0].bases.clone();
         let is_polymorphic = |class: ClassId| !self.classes[class.0].virtuals.is_empty();
-        let (mut bits, mut align) = (0, least_align);
+        let (mut end, mut align) = (0, 1);
         if is_polymorphic(id) && !bases.iter().any(|&(base, _)| is_polymorphic(base)) {
-            (bits, align) = (POINTER_BYTES * 8, align.max(POINTER_BYTES));
+            (end, align) = (POINTER_BYTES, POINTER_BYTES.min(most_align));
         }
         // The base with the table pointer goes first, so that the pointer is always at offset 0.
         let mut order: Vec<_> = bases.iter_mut().filter(|(base, _)| !self.classes[base.0].is_empty).collect();
         order.sort_by_key(|(base, _)| !is_polymorphic(*base));
+        let is_alone = order.len() == 1;
         for (base, offset) in order {
+            // Such a base is copied field by field, so its padding is free for the derived class.
+            let lends_padding = is_alone && is_polymorphic(*base);
             let base = &self.classes[base.0];
-            *offset = (bits / 8).next_multiple_of(base.align);
-            (bits, align) = ((*offset + base.size) * 8, align.max(base.align));
+            let base_align = base.align.min(most_align);
+            *offset = end.next_multiple_of(base_align);
+            end = *offset + if lends_padding { base.data_size } else { base.size };
+            align = align.max(base_align);
         }
+        self.classes[id.0].bases = bases;
+        (end, align)
+    }
+
+    pub(super) fn lay_out(&mut self, id: ClassId, least_align: u64) {
+        let most_align = self.classes[id.0].packing.unwrap_or(u64::MAX);
+        let (start, align) = self.lay_out_bases(id, most_align);
+        let (mut bits, mut align) = (start * 8, align.max(least_align));
+        let mut fields = self.classes[id.0].fields.clone();
         let mut end = bits;
         for field in &mut fields {
-            let (size, natural) = (self.size(field.ty), if packed { 1 } else { self.align(field.ty) });
-            let field_align = natural.max(field.align);
+            let size = self.size(field.ty);
+            let is_packed = field.syntax.is_some_and(|written| written.specifiers.packed);
+            let field_align =
+                self.align(field.ty).min(if is_packed { 1 } else { most_align }).max(field.align);
             if self.classes[id.0].is_union {
                 bits = 0;
             }
@@ -105,8 +127,8 @@ impl<'a> Checker<'a> {
             (end, align) = (end.max(bits), if is_padding { align } else { align.max(field_align) });
         }
         let class = &mut self.classes[id.0];
-        (class.bases, class.fields, class.is_empty) = (bases, fields, end == 0);
-        (class.size, class.align) = (end.div_ceil(8).max(1).next_multiple_of(align), align);
+        (class.fields, class.data_size, class.is_empty) = (fields, end.div_ceil(8), end == 0);
+        (class.size, class.align) = (class.data_size.max(1).next_multiple_of(align), align);
     }
 
     /// Where `base` lies within `class`, and how many steps of inheritance apart they are.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use warpsim_ir::Space;
 use warpsim_lexer::Span;
 
-use super::{Checker, Class, Entity, Execution, Local, OverloadSet, ScopeKind, tolerate};
+use super::{Checker, Entity, Execution, Local, ScopeKind};
 use crate::intern::Name;
 use crate::syntax::{self, Initializer, TypeKind};
 use crate::tree::{Expr, ExprKind, LocalId, Statement};
@@ -101,8 +101,12 @@ impl<'a> Checker<'a> {
                 _ => self.deduce_auto(&written.ty, &value, span)?,
             };
             (ty, Some(value))
+        } else if let Some(object) =
+            self.deduced_object(&written.ty, written.initializer.as_ref(), given.as_ref())?
+        {
+            (object.ty, Some(object))
         } else {
-            (self.initialized_type(&written.ty, written.initializer.as_ref())?, given)
+            (self.resolve_type(&written.ty)?, given)
         };
         Ok((if written.specifiers.is_constexpr { ty.qualified(Qualifiers::CONST) } else { ty }, value))
     }
@@ -131,6 +135,7 @@ impl<'a> Checker<'a> {
             _ => ty,
         };
         self.complete(ty, span)?;
+        self.check_concrete(ty, span)?;
         Ok((ty, value))
     }
 
@@ -208,37 +213,25 @@ impl<'a> Checker<'a> {
         let whole = self.local_place(local, span);
         for (index, name) in written.names.iter().enumerate() {
             let part = self
-                .nth_part(&whole, index, count)?
+                .nth_part(whole.clone(), index, count)
                 .ok_or_else(|| problems::bindings_mismatch(span, self.show(whole.ty), count))?;
             self.bind_place(name, part);
         }
         Ok(())
     }
 
-    fn nth_part(&mut self, whole: &Expr, index: usize, count: usize) -> Result<Option<Expr>> {
-        match whole.ty.kind {
-            Kind::Array(element, extent) if extent == Some(count as u64) => {
-                Ok(Some(whole.clone().part(index as u64 * self.size(*element), *element, "")))
+    fn nth_part(&self, whole: Expr, index: usize, count: usize) -> Option<Expr> {
+        if let Kind::Array(element, extent) = whole.ty.kind {
+            return (extent == Some(count as u64))
+                .then(|| whole.part(index as u64 * self.size(*element), *element, ""));
+        }
+        let class = &self.classes[whole.ty.class()?.0];
+        match class.fields[..] {
+            // `std::array` splits as the array inside it does.
+            [only] if only.ty.is_array() && self.is_bundled(class.span) => {
+                self.nth_part(self.field_place(whole, only), index, count)
             }
-            Kind::Class(class) => match (&self.classes[class.0], self.is_bundled(self.classes[class.0].span))
-            {
-                (Class { name: "array", fields, .. }, true) if fields.len() == 1 => {
-                    self.nth_part(&self.field_place(whole.clone(), fields[0]), index, count)
-                }
-                (Class { name: "tuple", .. }, true) => {
-                    let mut set = OverloadSet {
-                        explicit: Some(vec![Entity::Constant(index as u64, Type::SIZE)]),
-                        ..OverloadSet::new("get", Vec::new())
-                    };
-                    self.find_by_arguments("get", std::slice::from_ref(whole), &mut set.callables);
-                    tolerate(self.call_overloads(set, vec![whole.clone()], whole.span))
-                }
-                (Class { fields, .. }, _) => Ok(fields
-                    .get(index)
-                    .filter(|_| fields.len() == count)
-                    .map(|&field| self.field_place(whole.clone(), field))),
-            },
-            _ => Ok(None),
+            ref fields => (fields.len() == count).then(|| self.field_place(whole, fields[index])),
         }
     }
 }

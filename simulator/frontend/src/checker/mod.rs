@@ -9,10 +9,10 @@
 //! |---|---|
 //! | names | `entities`, `lookup`, `names`, `suggestions`, `display` |
 //! | declarations | `declarations`, `type_syntax`, `functions`, `globals`, `locals`, `run_time_arrays` |
-//! | classes | `classes`, `layout`, `special_members`, `members`, `objects` |
+//! | classes | `classes`, `layout`, `special_members`, `members`, `member_pointers`, `objects` |
 //! | templates | `templates`, `instantiation`, `deduction`, `class_deduction`, `ordering` |
 //! | statements | `bodies`, `statements`, `exceptions` |
-//! | expressions | `expressions`, `operators`, `casts`, `lambdas`, `allocation`, `built_ins` |
+//! | expressions | `expressions`, `operators`, `casts`, `lambdas`, `allocation`, `built_ins`, `type_information` |
 //! | calls | `calls`, `launches`, `overloads`, `ranking` |
 //! | initialising | `conversions`, `initialization`, `aggregates` |
 //! | constants | `constants`, `evaluation` |
@@ -43,6 +43,7 @@ mod launches;
 mod layout;
 mod locals;
 mod lookup;
+mod member_pointers;
 mod members;
 mod names;
 mod objects;
@@ -55,6 +56,7 @@ mod special_members;
 mod statements;
 mod suggestions;
 mod templates;
+mod type_information;
 mod type_syntax;
 
 use rustc_hash::FxHashMap;

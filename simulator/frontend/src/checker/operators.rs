@@ -86,7 +86,7 @@ impl Checker<'_> {
         Ok(Some(call))
     }
 
-    fn bad_operands(&self, operator: &str, operands: &[Expr], span: Span) -> Box<Diagnostic> {
+    pub(super) fn bad_operands(&self, operator: &str, operands: &[Expr], span: Span) -> Box<Diagnostic> {
         problems::bad_operands(span, operator, self.show_types_of(operands))
     }
 
@@ -117,16 +117,15 @@ impl Checker<'_> {
         Ok(result.at(span))
     }
 
-    fn address_of(&mut self, operand: Expr, span: Span) -> Result<Expr> {
-        // An overloaded name keeps its choices until it meets the pointer's type.
-        let Some(operand) = tolerate(self.settle(operand.clone()))? else {
-            return if matches!(&operand.kind, ExprKind::Overloads(set) if set.callables.len() > 1 || !set.is_qualified)
-            {
-                Ok(operand)
-            } else {
-                Err(problems::member_pointers(span))
-            };
-        };
+    fn address_of(&mut self, mut operand: Expr, span: Span) -> Result<Expr> {
+        if let ExprKind::Overloads(set) = &mut operand.kind {
+            set.is_address = set.is_qualified && set.object.is_none();
+            // An overloaded name keeps its choices until it meets the pointer's type.
+            return Ok(match tolerate(self.settle(operand.clone()))? {
+                Some(function) if function.is_place() => function.address().at(span),
+                settled => settled.unwrap_or(operand),
+            });
+        }
         if operand.category != Category::Lvalue || matches!(operand.kind, ExprKind::Bits { .. }) {
             return Err(problems::no_address(span));
         }
@@ -186,6 +185,7 @@ impl Checker<'_> {
                 let value = self.convert(right, left.ty)?;
                 left.assign(value)
             }
+            ".*" | "->*" => return Err(self.bad_operands(operator, &[left, right], span)),
             _ if arithmetic(operator).is_none() && comparison(operator).is_none() => {
                 self.modify(&operator[..operator.len() - 1], left, right, false, span)?
             }

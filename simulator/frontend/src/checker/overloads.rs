@@ -32,6 +32,12 @@ pub struct Candidate {
     ranks: Vec<Rank>,
 }
 
+impl Candidate {
+    pub fn is_exact(&self) -> bool {
+        self.ranks.iter().all(|rank| rank.tier <= Tier::Exact)
+    }
+}
+
 pub enum Resolution {
     Chosen(Candidate),
     Ambiguous(FunctionId, FunctionId),
@@ -215,11 +221,28 @@ impl Checker<'_> {
         let Some(target) = target else { return Ok(if let [only] = found[..] { Some(only) } else { None }) };
         found.sort_by_key(|function| self.functions[function.0].origin.is_some());
         for function in found {
-            if Kind::Function(self.signature(function, span)?) == target.kind {
+            if Kind::Function(self.signature(function, span)?) == target.kind
+                && self.functions[function.0].this.unwrap_or_default() == target.qualifiers
+            {
                 return Ok(Some(function));
             }
         }
         Ok(None)
+    }
+
+    /// What the name `set` means, once `function` has been picked from it.
+    pub(super) fn picked_value(
+        &mut self,
+        set: &OverloadSet,
+        function: FunctionId,
+        span: Span,
+    ) -> Result<Expr> {
+        match self.functions[function.0] {
+            Function { class: Some(class), this: Some(_), .. } if set.is_address => {
+                self.method_pointer(function, class, span)
+            }
+            _ => self.function_place(function, span),
+        }
     }
 
     /// Gives a function's name its type, where only one meaning is possible.
@@ -229,7 +252,7 @@ impl Checker<'_> {
                 let function = self
                     .pick_function(set, None, value.span)?
                     .ok_or_else(|| problems::unresolved_overload(value.span, set.name))?;
-                self.function_place(function, value.span)
+                self.picked_value(set, function, value.span)
             }
             ExprKind::Braces(_) | ExprKind::Designated(..) => Err(problems::braces_without_type(value.span)),
             _ => Ok(value),

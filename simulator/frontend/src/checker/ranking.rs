@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::overloads::{Call, Resolution};
-use super::{Checker, tolerate};
+use super::{Callable, Checker, tolerate};
 use crate::Result;
 use crate::tree::{Category, Expr, ExprKind, FunctionId};
 use crate::types::{Kind, Type};
@@ -86,11 +86,12 @@ impl Checker<'_> {
             ExprKind::Braces(elements) => return self.rank_braces(elements, argument, to, allow_user),
             ExprKind::Designated(..) => return Ok(None),
             ExprKind::Overloads(set) if to.class().is_none() => {
-                let Some(function) = self.pick_function(set, to.pointee(), argument.span)? else {
+                let Some(function) = self.pick_function(set, to.target(), argument.span)? else {
                     return Ok(None);
                 };
-                let ty = Type::from(Kind::Function(self.signature(function, argument.span)?));
-                return self.rank_standard(&Expr::placeholder(ty.reference(), argument.span), to);
+                let picked =
+                    tolerate(self.unevaluated(|checker| checker.picked_value(set, function, argument.span)))?;
+                return picked.map_or(Ok(None), |picked| self.rank_standard(&picked, to));
             }
             _ => {}
         }
@@ -129,8 +130,19 @@ impl Checker<'_> {
                 Rank::detailed(Tier::Promotion, u8::from(from.promoted().kind == to.kind))
             }
             _ if from.is_arithmetic() && to.is_arithmetic() && !to.is_enum() => Rank::of(Tier::Conversion),
-            _ if to.is_pointer() && argument.is_null_constant() => Rank::of(Tier::Conversion),
-            (Kind::Pointer(_), Kind::Bool) => Rank::detailed(Tier::Conversion, POINTER_TO_BOOL),
+            _ if (to.is_pointer() || to.is_member_pointer()) && argument.is_null_constant() => {
+                Rank::of(Tier::Conversion)
+            }
+            (Kind::MemberPointer(base, a), Kind::MemberPointer(class, b))
+                if a == b || (!a.is_function() && adds_qualifiers(*a, *b)) =>
+            {
+                return Ok(self
+                    .base_offset(class, base)
+                    .map(|(_, steps)| Rank::detailed(Tier::Conversion, steps)));
+            }
+            (Kind::Pointer(_) | Kind::MemberPointer(..), Kind::Bool) => {
+                Rank::detailed(Tier::Conversion, POINTER_TO_BOOL)
+            }
             (Kind::Pointer(a), Kind::Pointer(b)) => {
                 let added = b.qualifiers.without(a.qualifiers).count();
                 if adds_qualifiers(*a, *b) {
@@ -250,16 +262,30 @@ impl Checker<'_> {
         self.conversion_function(argument, to, explicit)
     }
 
-    pub(super) fn conversion_functions(&mut self, object: &Expr, explicit: bool) -> Result<Vec<FunctionId>> {
+    /// Those that `object` may call. A template counts only where there is a type `to` deduce from.
+    pub(super) fn conversion_functions(
+        &mut self,
+        object: &Expr,
+        to: Option<Type>,
+        explicit: bool,
+    ) -> Result<Vec<FunctionId>> {
         let Some(class) = object.ty.class() else { return Ok(Vec::new()) };
         tolerate(self.instantiate_class(class, object.span))?;
-        let all = self.lineage(class).into_iter().flat_map(|class| self.classes[class.0].conversions.clone());
-        Ok(all
-            .filter(|&f| {
-                (explicit || !self.functions[f.0].specifiers.is_explicit)
-                    && self.rank_object(object, f).is_some()
-            })
-            .collect())
+        let mut functions = Vec::new();
+        for base in self.lineage(class) {
+            for callable in self.classes[base.0].conversions.clone() {
+                functions.extend(match (callable, to) {
+                    _ if !explicit && self.is_explicit(callable) => None,
+                    (Callable::Template(template), Some(to)) => {
+                        self.deduce_conversion(template, to, object.span)?
+                    }
+                    _ => callable.function(),
+                });
+            }
+        }
+        functions.retain(|&function| self.rank_object(object, function).is_some());
+        functions.sort_by_key(|function| self.functions[function.0].origin.is_some());
+        Ok(functions)
     }
 
     pub(super) fn conversion_function(
@@ -269,7 +295,7 @@ impl Checker<'_> {
         explicit: bool,
     ) -> Result<Option<(FunctionId, Rank)>> {
         let mut best: Option<(FunctionId, Rank)> = None;
-        for function in self.conversion_functions(argument, explicit)? {
+        for function in self.conversion_functions(argument, Some(to), explicit)? {
             let returns = self.signature(function, argument.span)?.returns;
             let Some(rank) = self.rank(&Expr::placeholder(returns, argument.span), to, false)? else {
                 continue;

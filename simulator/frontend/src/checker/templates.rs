@@ -109,12 +109,10 @@ impl<'a> Checker<'a> {
         written: &'a syntax::Function,
     ) -> Result<()> {
         let (name, has_body) = (written.path.name(), matches!(written.body, Body::Block(_)));
+        self.check_literal_operator(written)?;
         self.befriend(written);
         if written.specifiers.is_friend && !has_body {
             return Ok(());
-        }
-        if name == CONVERSION {
-            return Err(problems::conversion_templates(written.path.span));
         }
         let (home, scope) = self.declaration_scopes(&written.path, written.specifiers.is_friend)?;
         let class = self.class_of_scope(home);
@@ -138,6 +136,9 @@ impl<'a> Checker<'a> {
             }
         }
         let template = Callable::Template(self.add_template(name, form, class));
+        if let (Some(class), CONVERSION) = (class, name) {
+            self.classes[class.0].conversions.push(template);
+        }
         match (class, name) {
             (Some(class), CONSTRUCTOR) => {
                 self.classes[class.0].constructors.push(template);

@@ -38,6 +38,15 @@ impl<'a> Checker<'a> {
             },
             TypeKind::Qualified(_, qualifiers) => inner.qualified(*qualifiers),
             TypeKind::Pointer(_) if !inner.is_reference() => inner.pointer(),
+            TypeKind::MemberPointer { class, member } if !inner.is_reference() && !inner.is_void() => {
+                let owner = self.resolve_type(class)?;
+                let class = owner.class().ok_or_else(|| problems::not_a_class(span, self.show(owner)))?;
+                match &member.kind {
+                    TypeKind::Function(signature) => Type { qualifiers: signature.qualifiers, ..inner },
+                    _ => inner,
+                }
+                .member_pointer(class)
+            }
             TypeKind::Reference(_) if !inner.is_void() => inner.reference(),
             TypeKind::RvalueReference(_) if !inner.is_void() => inner.rvalue_reference(),
             TypeKind::Array(_, extent)

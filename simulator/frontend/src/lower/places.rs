@@ -4,7 +4,7 @@ use warpsim_ir::{self as ir, Access, Address, Base, Binary, Index, Op, Operand, 
 use warpsim_lexer::Span;
 
 use super::builder::{Builder, Cleanup, constant, scalar_of};
-use super::shapes::{indexed_object, subject_name};
+use super::shapes::{indexed_object, is_packed, subject_name};
 use crate::tree::{Expr, ExprKind, GlobalId, LocalId};
 use crate::types::Type;
 use crate::{Result, arithmetic, problems};
@@ -14,6 +14,8 @@ pub struct Place {
     pub access: Access,
     /// A bit-field's shift and width.
     bits: Option<(u32, u32)>,
+    /// It may be misaligned, so the device moves it a byte at a time.
+    is_packed: bool,
 }
 
 pub fn at(base: Base) -> Address {
@@ -23,7 +25,11 @@ pub fn at(base: Base) -> Address {
 impl Builder<'_, '_, '_> {
     pub fn named_place(&mut self, address: Address, name: String, ty: Type) -> Place {
         let subject = self.linker.subject(name, self.checker().size(ty.innermost()));
-        Place { access: Access { address, subject, volatile: ty.qualifiers.is_volatile }, bits: None }
+        Place {
+            access: Access { address, subject, volatile: ty.qualifiers.is_volatile },
+            bits: None,
+            is_packed: false,
+        }
     }
 
     pub fn local_place(&mut self, id: LocalId) -> Place {
@@ -35,7 +41,11 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn scratch(&mut self, ty: Type, span: Span) -> Place {
-        let slot = self.new_slot("", ty, self.checker().align(ty));
+        self.aligned_scratch(ty, self.checker().align(ty), span)
+    }
+
+    fn aligned_scratch(&mut self, ty: Type, align: u64, span: Span) -> Place {
+        let slot = self.new_slot("", ty, align);
         self.emit(span, Op::Forget { slot });
         self.named_place(at(Base::Slot(slot)), String::new(), ty)
     }
@@ -91,7 +101,8 @@ impl Builder<'_, '_, '_> {
         };
         let whole = indexed_object(self.checker(), expr);
         let ty = whole.ty.with_qualifiers(expr.ty.qualifiers);
-        Ok(self.named_place(address, subject_name(self.checker(), whole), ty))
+        let is_packed = self.is_device() && is_packed(self.checker(), expr);
+        Ok(Place { is_packed, ..self.named_place(address, subject_name(self.checker(), whole), ty) })
     }
 
     /// The address that a pointer holds, with as much of its arithmetic folded in as fits.
@@ -131,7 +142,13 @@ impl Builder<'_, '_, '_> {
         }
     }
 
-    pub fn load(&mut self, place: Place, scalar: Scalar, span: Span) -> Operand {
+    pub fn load(&mut self, mut place: Place, scalar: Scalar, span: Span) -> Operand {
+        if place.is_packed {
+            let bytes = Type::CHAR.array(Some(scalar.size()));
+            let aligned = self.aligned_scratch(bytes, scalar.size(), span);
+            self.copy(aligned, place, bytes, span);
+            place = Place { bits: place.bits, ..aligned };
+        }
         let unit = self.compute(span, scalar, |to| Op::Load { scalar, to, from: place.access });
         let Some((shift, width)) = place.bits else { return unit };
         // Up to the top, and down again with the field's own sign.
@@ -156,6 +173,12 @@ impl Builder<'_, '_, '_> {
             let unit = self.load(Place { bits: None, ..place }, scalar, span);
             let rest = self.binary(span, Binary::And, wide, unit, keep);
             value = self.binary(span, Binary::Or, wide, rest, field);
+        }
+        if place.is_packed {
+            let bytes = Type::CHAR.array(Some(scalar.size()));
+            let aligned = self.aligned_scratch(bytes, scalar.size(), span);
+            self.store(aligned, scalar, value, span);
+            return self.copy(place, aligned, bytes, span);
         }
         self.emit(span, Op::Store { scalar, to: place.access, value });
     }
@@ -201,7 +224,7 @@ impl Builder<'_, '_, '_> {
                     to: to.access,
                     from: from.access,
                     size: self.checker().size(ty),
-                    align: self.checker().align(ty),
+                    align: if to.is_packed || from.is_packed { 1 } else { self.checker().align(ty) },
                 },
             );
         }

@@ -68,21 +68,33 @@ fn gather(checker: &Checker, ty: Type, offset: u64, leaves: &mut Vec<(u64, Scala
 /// What a finding should index to reach a place. It counts elements from the start of an allocation,
 /// so a field stands for the struct around it: `p[4].y` is in `p[4]`.
 pub fn indexed_object<'e>(checker: &Checker, place: &'e Expr) -> &'e Expr {
-    let (mut whole, mut at) = (place, place);
-    loop {
-        at = match &at.kind {
-            ExprKind::Member { object, .. } => {
-                if checker.size(object.ty) != checker.size(at.ty) {
-                    whole = object;
-                }
-                object
-            }
-            ExprKind::Deref(inner) | ExprKind::AddressOf(inner) | ExprKind::Offset { pointer: inner, .. } => {
-                inner
-            }
-            _ => return whole,
-        };
-    }
+    let around =
+        enclosing_objects(place).filter(|(part, object)| checker.size(object.ty) != checker.size(part.ty));
+    around.last().map_or(place, |(_, object)| object)
+}
+
+/// Whether packing may have left a place with less alignment than its type's.
+pub fn is_packed(checker: &Checker, place: &Expr) -> bool {
+    enclosing_objects(place).any(|(part, object)| match part.kind {
+        ExprKind::Member { offset, name, .. } if !name.is_empty() => {
+            !(offset | checker.align(object.ty)).is_multiple_of(checker.align(place.ty))
+        }
+        _ => false,
+    })
+}
+
+/// Each member on the way to a place, with the object that holds it, from the innermost.
+fn enclosing_objects(place: &Expr) -> impl Iterator<Item = (&Expr, &Expr)> {
+    let steps = std::iter::successors(Some(place), |step| match &step.kind {
+        ExprKind::Member { object: inner, .. }
+        | ExprKind::Deref(inner)
+        | ExprKind::AddressOf(inner)
+        | ExprKind::Offset { pointer: inner, .. } => Some(inner),
+        _ => None,
+    });
+    steps.filter_map(|part| {
+        if let ExprKind::Member { object, .. } = &part.kind { Some((part, &**object)) } else { None }
+    })
 }
 
 /// What a reader would call the thing that an expression points into: `c` for `c[i]`.

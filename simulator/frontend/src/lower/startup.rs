@@ -14,9 +14,9 @@ use crate::checker::{Function, Global, Source, Turn};
 use crate::tree::GlobalId;
 use crate::types::{ClassId, POINTER_BYTES, Type};
 
-/// Where a virtual function's address lies in its table.
+/// Where a virtual function's address lies in its table, after the names that `<typeinfo>` reads.
 pub fn table_offset(slot: usize) -> i64 {
-    slot as i64 * POINTER_BYTES as i64
+    (slot as i64 + 1) * POINTER_BYTES as i64
 }
 
 fn in_order(list: &mut Vec<(Turn, ir::FunctionId)>) -> Vec<ir::FunctionId> {
@@ -122,18 +122,19 @@ impl Builder<'_, '_, '_> {
     pub fn virtual_table(&mut self, class: ClassId, side: Side, table: ir::GlobalId) -> Result<()> {
         let span = self.checker().classes[class.0].span;
         let virtuals = self.checker().classes[class.0].virtuals.clone();
+        let names = self.linker.text(&self.checker().lineage_names(class).into());
+        let mut entries = vec![(0, self.pointer(at(Base::Global(names)), span))];
         for (slot, function) in virtuals.into_iter().enumerate() {
             if self.runs_on(function, side)
                 && !matches!(self.checker().functions[function.0].source, Source::Pure)
             {
-                let value = self.address_on(function, side, span)?;
-                let entry = self.named_place(
-                    Address { offset: table_offset(slot), ..at(Base::Global(table)) },
-                    String::new(),
-                    Type::SIZE,
-                );
-                self.store(entry, Scalar::U64, value, span);
+                entries.push((table_offset(slot), self.address_on(function, side, span)?));
             }
+        }
+        for (offset, value) in entries {
+            let entry =
+                self.named_place(Address { offset, ..at(Base::Global(table)) }, String::new(), Type::SIZE);
+            self.store(entry, Scalar::U64, value, span);
         }
         self.emit(span, Op::Return { value: None });
         Ok(())

@@ -18,6 +18,7 @@ impl Parser<'_> {
         leading: &mut Leading,
         defined: &mut Vec<Declaration>,
     ) -> Result<TypeKind> {
+        let packing = self.token().packing;
         let key = self.advance();
         let mut specifiers = Specifiers::default();
         self.attributes(&mut specifiers)?;
@@ -61,6 +62,7 @@ impl Parser<'_> {
             starts_public,
             is_transparent,
             specifiers,
+            packing,
             bases,
             members,
         }));

@@ -12,7 +12,7 @@ use super::specifiers::Leading;
 use crate::intern::Name;
 use crate::syntax::{
     Bindings, Body, CONSTRUCTOR, Declaration, Function, Initializer, Path, Signature, Specifiers,
-    TemplateParameter, Type, TypeKind, TypeOrValue, TypeRef, Variable,
+    TemplateParameter, Type, TypeKind, TypeOrValue, TypeRef, Variable, guide_name,
 };
 use crate::types::Kind;
 use crate::{Result, problems};
@@ -39,11 +39,39 @@ impl Parser<'_> {
                 ("extern", _) if parser.lexeme(1).kind == TokenKind::String => {
                     return parser.linkage(place, out);
                 }
+                _ if place == Place::Namespace && parser.at_deduction_guide()? => parser.deduction_guide()?,
                 _ => return parser.simple_declaration(place, out),
             };
             out.push(declaration);
             Ok(())
         })
+    }
+
+    fn at_deduction_guide(&mut self) -> Result<bool> {
+        let is_possible = self.at("explicit") || (self.at_name() && self.ahead(1) == "(");
+        Ok(is_possible
+            && self.look_ahead(|parser| {
+                parser.eat("explicit");
+                parser.name()?;
+                parser.skip_group("(", ")").map(|()| parser.at("->"))
+            })?)
+    }
+
+    /// deduction-guide: `'explicit'? name parameters '->' type-id ';'`
+    fn deduction_guide(&mut self) -> Result<Declaration> {
+        self.eat("explicit");
+        let span = self.span();
+        let path = Path::plain(guide_name(self.name()?), span);
+        let signature = Rc::new(self.signature(Type::new(TypeKind::Auto, span))?);
+        self.expect(";")?;
+        let specifiers = Specifiers::default();
+        Ok(Declaration::Function(Function {
+            path,
+            signature,
+            specifiers,
+            member_initializers: Vec::new(),
+            body: Body::None,
+        }))
     }
 
     /// linkage: `'extern' string ('{' declaration* '}' | declaration)`

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::Parser;
 use super::names::NameKind;
 use super::paths::{Expect, ParsedPath};
+use crate::Result;
 use crate::syntax::{Parameter, Signature, Specifiers, Type, TypeKind, TypeRef};
 use crate::types::Kind;
-use crate::{Result, problems};
 
 pub struct Declarator {
     pub name: Option<ParsedPath>,
@@ -39,7 +39,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             let ty = parser.pointer_operators(base)?;
             parser.attributes(specifiers)?;
-            if parser.at_grouped_declarator(naming) {
+            if parser.at_grouped_declarator(naming)? {
                 return parser.grouped_declarator(ty, naming, specifiers);
             }
             let is_pack = naming == Naming::Optional && parser.eat("...");
@@ -59,10 +59,19 @@ impl Parser<'_> {
         })
     }
 
-    fn at_grouped_declarator(&self, naming: Naming) -> bool {
+    fn at_grouped_declarator(&mut self, naming: Naming) -> Result<bool> {
         let names_here = matches!(naming, Naming::Variable | Naming::Member) && self.lexeme(1).is_name;
-        let member_pointer = self.ahead(2) == "::" && self.ahead(3) == "*";
-        self.at("(") && (matches!(self.ahead(1), "*" | "&" | "&&") || names_here || member_pointer)
+        Ok(self.at("(")
+            && (matches!(self.ahead(1), "*" | "&" | "&&")
+                || names_here
+                || self.look_ahead(|parser| Ok(parser.eat("(") && parser.at_member_pointer()?))?))
+    }
+
+    /// At `Class::*`.
+    fn at_member_pointer(&mut self) -> Result<bool> {
+        Ok(self.at_name()
+            && matches!(self.ahead(1), "::" | "<")
+            && self.look_ahead(|parser| parser.path(Expect::Anything).map(|_| parser.at("::")))?)
     }
 
     /// What follows the parentheses applies first, so they are skipped and then revisited.
@@ -72,9 +81,6 @@ impl Parser<'_> {
         naming: Naming,
         specifiers: &mut Specifiers,
     ) -> Result<Declarator> {
-        if self.ahead(2) == "::" && self.ahead(3) == "*" {
-            return Err(problems::member_pointers(self.span()));
-        }
         let inside = self.position;
         self.skip_group("(", ")")?;
         let ty = self.suffixes(ty, Naming::Member)?;
@@ -84,7 +90,7 @@ impl Parser<'_> {
         Ok(declarator)
     }
 
-    /// pointer-operators: `('*' qualifiers | '&' | '&&')*`
+    /// pointer-operators: `((path '::')? '*' qualifiers | '&' | '&&')*`
     pub(super) fn pointer_operators(&mut self, mut ty: TypeRef) -> Result<TypeRef> {
         self.nested(|parser| {
             loop {
@@ -93,6 +99,11 @@ impl Parser<'_> {
                     "*" => TypeKind::Pointer(ty),
                     "&" => TypeKind::Reference(ty),
                     "&&" => TypeKind::RvalueReference(ty),
+                    _ if parser.at_member_pointer()? => {
+                        let class = parser.path(Expect::Type)?.path;
+                        parser.expect("::")?;
+                        TypeKind::MemberPointer { class: Type::new(TypeKind::Named(class), span), member: ty }
+                    }
                     _ => return Ok(ty),
                 };
                 parser.advance();

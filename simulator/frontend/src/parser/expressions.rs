@@ -20,6 +20,7 @@ pub fn precedence(operator: &str) -> Option<u8> {
         "<<" | ">>" => 8,
         "+" | "-" => 9,
         "*" | "/" | "%" => 10,
+        ".*" | "->*" => 11,
         _ => return None,
     })
 }
@@ -83,8 +84,10 @@ impl Parser<'_> {
             }
             self.deepen()?;
             let operator = self.advance();
-            let right = self.binary(level + 1)?;
-            left = self.finish(left.span, ExprKind::Binary(operator, Box::new(left), Box::new(right)));
+            let (start, right) = (left.span, Box::new(self.binary(level + 1)?));
+            let join =
+                if matches!(operator, ".*" | "->*") { ExprKind::ThroughMember } else { ExprKind::Binary };
+            left = self.finish(start, join(operator, Box::new(left), right));
         }
         self.depth = depth;
         Ok(left)
@@ -132,12 +135,11 @@ impl Parser<'_> {
         }
         self.attempt(|parser| {
             parser.advance();
-            let ty = if parser.at_name()
-                && parser.ahead(1) == "*"
+            let ends_in_star = parser.ahead(1) == "*"
                 && matches!(parser.ahead(2), ")" | "*")
                 && parser.ahead(3) != "("
-                && !parser.lexeme(3).is_name
-            {
+                && !parser.lexeme(3).is_name;
+            let ty = if parser.at_name() && ends_in_star {
                 // Only a type can stand here, even if nothing declares it.
                 Some(parser.type_id()?)
             } else {
@@ -163,11 +165,16 @@ impl Parser<'_> {
         if self.eat("...") {
             return self.enclosed("(", ")", Self::name).map(ExprKind::PackSize);
         }
-        let operand = Box::new(match self.cast_type()? {
-            Some(ty) => TypeOrValue::Type(ty),
-            None => TypeOrValue::Value(self.unary()?),
-        });
+        let operand = Box::new(self.type_or(Self::unary)?);
         Ok(if is_size { ExprKind::SizeOf(operand) } else { ExprKind::AlignOf(operand) })
+    }
+
+    /// `'(' type-id ')'`, or else what `operand` reads.
+    pub(super) fn type_or(&mut self, operand: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<TypeOrValue> {
+        match self.cast_type()? {
+            Some(ty) => Ok(TypeOrValue::Type(ty)),
+            None => operand(self).map(TypeOrValue::Value),
+        }
     }
 
     /// new: `'new' arguments? specifiers pointer-operators ('[' expression? ']' suffixes)? initializer?`
@@ -214,7 +221,7 @@ impl Parser<'_> {
                         self.enclosed("<<<", ">>>", |parser| parser.separated(Self::initializer_value))?;
                     ExprKind::Launch { kernel: Box::new(value), configuration, arguments: self.arguments()? }
                 }
-                ".*" | "->*" => return Err(problems::member_pointers(self.span())),
+
                 _ => return Ok(value),
             };
             self.deepen()?;

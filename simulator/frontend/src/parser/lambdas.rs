@@ -9,7 +9,7 @@ use crate::syntax::{
     TemplateParameter, Type, TypeKind, TypeRef,
 };
 use crate::types::Qualifiers;
-use crate::{Result, intern, problems};
+use crate::{Result, intern};
 
 impl Parser<'_> {
     /// lambda: `'[' capture,* ']' space* parameters? ('mutable' | 'constexpr' | 'noexcept' | space)* ('->' type-id)? block`
@@ -62,7 +62,7 @@ impl Parser<'_> {
         }
     }
 
-    /// capture: `'=' | '&' | '*'? 'this' | '&'? name ('=' initializer-value)?`
+    /// capture: `'=' | '&' | '*'? 'this' | '&'? name ('...' | '=' initializer-value)?`
     fn captures(&mut self) -> Result<(Option<CaptureMode>, Vec<Capture>)> {
         let (mut default, mut captures) = (None, Vec::new());
         while !self.at("]") {
@@ -70,10 +70,13 @@ impl Parser<'_> {
             let span = self.span();
             if self.eat("=") || matches!(self.peek(), "," | "]") {
                 default = Some(mode);
-            } else if self.at("*") {
-                return Err(problems::copy_of_this(span));
+            } else if self.at("this") || self.at("*") {
+                let mode = if self.eat("*") { CaptureMode::Copy } else { CaptureMode::Reference };
+                self.expect("this")?;
+                captures.push(Capture { name: "this", mode, value: None, span });
             } else {
-                let name = if self.eat("this") { "this" } else { self.name()? };
+                let name = self.name()?;
+                self.eat("...");
                 let value = if self.eat("=") { Some(self.initializer_value()?) } else { None };
                 captures.push(Capture { name, mode, value, span });
             }

@@ -7,11 +7,20 @@ use crate::syntax::ExprKind;
 use crate::types::Kind;
 use crate::{Result, problems};
 
+/// The suffixes of `<chrono>`'s literals, each before any that it ends with.
+const LIBRARY_SUFFIXES: [&str; 6] = ["min", "ms", "us", "ns", "s", "h"];
+
+/// A number, and its user-defined suffix if it has one.
+pub fn split_suffix(written: &str) -> (&str, Option<&str>) {
+    let library = || LIBRARY_SUFFIXES.iter().find_map(|suffix| written.strip_suffix(suffix)).map(str::len);
+    match written.find('_').or_else(library) {
+        Some(at) => (&written[..at], Some(&written[at..])),
+        None => (written, None),
+    }
+}
+
 pub fn number(written: &str, span: Span) -> Result<ExprKind> {
     let text = written.replace('\'', "").to_ascii_lowercase();
-    if text.contains('_') {
-        return Err(problems::user_literals(span));
-    }
     let value = match split_radix(&text) {
         (16, digits) if digits.contains('p') => float(digits, hexadecimal_float),
         (8 | 10, digits) if digits.contains(['.', 'e']) => float(digits, decimal_float),
@@ -97,5 +106,5 @@ fn quoted(written: &str, quote: char, span: Span) -> Result<(bool, &str)> {
     if !matches!(prefix, "" | "R" | "u8" | "u8R") {
         return Err(problems::wide_characters(span));
     }
-    Ok((prefix.ends_with('R'), rest.strip_suffix(quote).ok_or_else(|| problems::user_literals(span))?))
+    Ok((prefix.ends_with('R'), rest.strip_suffix(quote).unwrap_or(rest)))
 }

@@ -4,11 +4,12 @@ use warpsim_lexer::TokenKind;
 
 use super::Parser;
 use super::names::{Meaning, NameKind, Names, Table};
+use crate::Result;
 use crate::intern::{self, Name};
 use crate::syntax::{
-    CONVERSION, DESTRUCTOR, Path, Root, Segment, TemplateArgument, Type, TypeKind, TypeOrValue, TypeRef,
+    CONVERSION, DESTRUCTOR, LITERAL_OPERATOR, Path, Root, Segment, TemplateArgument, Type, TypeKind,
+    TypeOrValue, TypeRef,
 };
-use crate::{Result, problems};
 
 /// What the surrounding grammar expects a name to be, which settles whether `<` opens arguments.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,10 +57,7 @@ impl Parser<'_> {
             let certain = forced || expect == Expect::Type || meaning.kind == NameKind::TypeTemplate;
             let arguments = self.optional_template_arguments(meaning, certain)?;
             segments.push(Segment { name, arguments, span });
-            if self.at("::") && self.ahead(1) == "*" {
-                return Err(problems::member_pointers(self.span()));
-            }
-            if !self.eat("::") {
+            if self.ahead(1) == "*" || !self.eat("::") {
                 return Ok(ParsedPath {
                     path: Path { root, segments, span: self.since(start) },
                     meaning,
@@ -84,7 +82,8 @@ impl Parser<'_> {
             ("new" | "delete", "[") => [" ", self.advance(), self.advance(), self.advance()].concat(),
             ("new" | "delete", _) => [" ", self.advance()].concat(),
             _ if self.lexeme(0).kind == TokenKind::String => {
-                return Err(problems::user_literals(self.span()));
+                self.advance();
+                return Ok(intern::name(&[LITERAL_OPERATOR, self.name()?].concat()));
             }
             _ if self.lexeme(0).kind == TokenKind::Punctuator => self.advance().to_owned(),
             _ => {

@@ -1,40 +1,62 @@
 //! Expressions with no operator: literals, names, casts in function form and parentheses.
 
-use warpsim_lexer::TokenKind;
+use warpsim_lexer::{Span, TokenKind};
 
 use super::expressions::{is_assignment, precedence};
 use super::paths::Expect;
 use super::specifiers::is_type_word;
 use super::{Parser, literals};
-use crate::syntax::{Cast, Expansion, Expr, ExprKind, Fold, Type, TypeKind, TypeRef};
+use crate::syntax::{
+    BuiltIn, Cast, Expansion, Expr, ExprKind, Fold, LITERAL_OPERATOR, Path, Type, TypeKind, TypeRef,
+    TypeTrait,
+};
 use crate::types::Kind;
-use crate::{Result, problems};
+use crate::{Result, intern, problems};
 
-fn is_built_in(name: &str) -> bool {
-    matches!(
-        name,
-        "__builtin_offsetof"
-            | "__builtin_bit_cast"
-            | "__builtin_va_start"
-            | "__builtin_va_arg"
-            | "__builtin_is_device"
-            | "__is_same"
-            | "__is_class"
-            | "__is_enum"
-            | "__is_union"
-            | "__is_base_of"
-            | "__is_convertible"
-            | "__is_trivially_copyable"
+fn built_in_named(name: &str) -> Option<BuiltIn> {
+    Some(match name {
+        "__builtin_offsetof" => BuiltIn::OffsetOf,
+        "__builtin_bit_cast" => BuiltIn::BitCast,
+        "__builtin_va_start" => BuiltIn::VaStart,
+        "__builtin_va_arg" => BuiltIn::VaArg,
+        "__builtin_is_device" => BuiltIn::IsDevice,
+        "__is_same" => BuiltIn::Trait(TypeTrait::Same),
+        "__is_class" => BuiltIn::Trait(TypeTrait::Class),
+        "__is_enum" => BuiltIn::Trait(TypeTrait::Enum),
+        "__is_union" => BuiltIn::Trait(TypeTrait::Union),
+        "__is_base_of" => BuiltIn::Trait(TypeTrait::BaseOf),
+        "__is_convertible" => BuiltIn::Trait(TypeTrait::Convertible),
+        "__is_trivially_copyable" => BuiltIn::Trait(TypeTrait::TriviallyCopyable),
+        _ => return None,
+    })
+}
+
+/// A literal with a user-defined suffix is a call.
+fn literal_call(suffix: &str, arguments: Vec<ExprKind>, span: Span) -> ExprKind {
+    let at = |kind| Expr { kind, span };
+    let name = intern::name(&format!("{LITERAL_OPERATOR}{suffix}"));
+    ExprKind::Call(
+        Box::new(at(ExprKind::Name(Path::plain(name, span)))),
+        arguments.into_iter().map(at).collect(),
     )
 }
 
 impl Parser<'_> {
     pub(super) fn primary(&mut self) -> Result<Expr> {
         let (start, token) = (self.span(), self.token());
+        if let Some(built_in) = built_in_named(self.peek()) {
+            return self.built_in(built_in).map(|kind| self.finish(start, kind));
+        }
         let kind = match (token.kind, self.peek()) {
-            (TokenKind::String, _) => ExprKind::String(self.string_bytes()?),
-            (TokenKind::Number, _) => self.single(literals::number(&token.text, start)?),
-            (TokenKind::Character, _) => self.single(literals::character(&token.text, start)?),
+            (TokenKind::String, _) => self.string()?,
+            (TokenKind::Number, _) => self.number()?,
+            (TokenKind::Character, _) => {
+                let value = self.single(literals::character(&token.text, start)?);
+                match self.literal_suffix() {
+                    Some(suffix) => literal_call(suffix, vec![value], self.since(start)),
+                    None => value,
+                }
+            }
             (_, word @ ("true" | "false")) => {
                 self.single(ExprKind::Integer(u64::from(word == "true"), Kind::Bool))
             }
@@ -45,9 +67,15 @@ impl Parser<'_> {
             (_, "static_cast") => self.named_cast(Cast::Static)?,
             (_, "reinterpret_cast") => self.named_cast(Cast::Reinterpret)?,
             (_, "const_cast") => self.named_cast(Cast::Const)?,
-            (_, word @ ("dynamic_cast" | "typeid")) => return Err(problems::type_information(start, word)),
+            (_, "dynamic_cast") => self.named_cast(Cast::Dynamic)?,
+            (_, "typeid") => {
+                self.advance();
+                ExprKind::TypeId(Box::new(
+                    self.type_or(|parser| parser.enclosed("(", ")", Self::expression))?,
+                ))
+            }
             (_, "noexcept") => return Err(problems::noexcept_operator(start)),
-            (_, word) if is_built_in(word) => self.built_in()?,
+
             (_, "decltype") => match self.decltype()? {
                 TypeKind::Named(path) => ExprKind::Name(path),
                 kind => self.construct(Type::new(kind, start))?,
@@ -65,6 +93,34 @@ impl Parser<'_> {
     fn single(&mut self, kind: ExprKind) -> ExprKind {
         self.advance();
         kind
+    }
+
+    fn number(&mut self) -> Result<ExprKind> {
+        let span = self.span();
+        let (digits, suffix) = literals::split_suffix(&self.token().text);
+        let value = self.single(literals::number(digits, span)?);
+        let Some(suffix) = suffix else { return Ok(value) };
+        let widest = match value {
+            ExprKind::Integer(value, _) => ExprKind::Integer(value, Kind::UnsignedLongLong),
+            ExprKind::Float(value, _) => ExprKind::Float(value, Kind::LongDouble),
+            other => other,
+        };
+        Ok(literal_call(suffix, vec![widest], span))
+    }
+
+    fn string(&mut self) -> Result<ExprKind> {
+        let start = self.span();
+        let bytes = self.string_bytes()?;
+        let Some(suffix) = self.literal_suffix() else { return Ok(ExprKind::String(bytes)) };
+        let length = ExprKind::Integer(bytes.len() as u64, Kind::UnsignedLong);
+        Ok(literal_call(suffix, vec![ExprKind::String(bytes), length], self.since(start)))
+    }
+
+    /// The name that touches a closing quote. Inside a macro, both have the span of its use.
+    fn literal_suffix(&mut self) -> Option<&'static str> {
+        let touches = self.span().start <= self.previous_span().end;
+        let is_suffix = self.peek().starts_with('_') || matches!(self.peek(), "s" | "sv");
+        (touches && is_suffix && self.at_name()).then(|| self.advance())
     }
 
     /// string: `string-literal+`
@@ -109,12 +165,12 @@ impl Parser<'_> {
     }
 
     /// built-in: `name '(' type-or-value,* ')'`
-    fn built_in(&mut self) -> Result<ExprKind> {
-        let name = self.advance();
+    fn built_in(&mut self, built_in: BuiltIn) -> Result<ExprKind> {
+        self.advance();
         let arguments = self.enclosed("(", ")", |parser| {
             if parser.at(")") { Ok(Vec::new()) } else { parser.separated(Self::type_or_value) }
         })?;
-        Ok(ExprKind::BuiltIn(name, arguments))
+        Ok(ExprKind::BuiltIn(built_in, arguments))
     }
 
     /// parenthesized: `block | expression | (expression operator)? '...' (operator expression)?`

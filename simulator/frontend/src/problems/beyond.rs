@@ -6,18 +6,17 @@ warpsim_lexer::problems! {
     Unsupported missing_template_arguments(name) { "warpsim cannot deduce the template arguments of `{name}` here", "warpsim 在这里无法推导 `{name}` 的模板实参"; "write them out: `{name}<...>`", "请显式写出：`{name}<...>`" }
     Unsupported inline_ptx(instruction) { "warpsim does not run the inline PTX `{instruction}`", "warpsim 不支持内联 PTX `{instruction}`"; "use the matching CUDA intrinsic, or run this on a GPU", "改用对应的 CUDA 内建函数，或者在真实 GPU 上运行" }
     Unsupported clusters() { "warpsim does not have thread block clusters", "warpsim 不支持线程块簇（cluster）" }
-    Unsupported member_pointers() { "warpsim does not have pointers to members", "warpsim 不支持成员指针"; "use a lambda", "请改用 lambda" }
+    Unsupported shifted_member_pointer() { "warpsim converts a pointer to a member only where the base starts its derived class", "只有基类位于派生类开头时，warpsim 才能转换成员指针"; "declare it as a pointer to a member of the base", "请把它声明为基类的成员指针" }
+    Unsupported sideways_cast() { "warpsim's `dynamic_cast` reaches only classes with virtual functions", "warpsim 的 `dynamic_cast` 只能转换到带虚函数的类"; "cast to the derived class first", "请先转换到派生类" }
+    Unsupported packed_bit_field() { "warpsim packs only bit-fields whose type the packing leaves aligned", "warpsim 只支持类型对齐不受紧凑排布影响的位域"; "use `unsigned char` bit-fields, or shifts and masks", "请改用 `unsigned char` 位域，或者用移位和掩码" }
     Unsupported virtual_bases() { "warpsim does not have virtual inheritance", "warpsim 不支持虚继承" }
     Unsupported several_polymorphic_bases() { "warpsim allows only one base with virtual functions", "warpsim 只允许一个带虚函数的基类" }
-    Unsupported type_information(word) { "warpsim does not have `{word}`", "warpsim 不支持 `{word}`" }
     Unsupported noexcept_operator() { "warpsim does not have the `noexcept` operator", "warpsim 不支持 `noexcept` 运算符" }
     Unsupported allocation_operators() { "warpsim has `operator new` and `operator delete` only as members of a class", "warpsim 只支持作为类成员的 `operator new` 和 `operator delete`" }
-    Unsupported conversion_templates() { "warpsim does not have conversion function templates", "warpsim 不支持转换函数模板" }
-    Unsupported user_literals() { "warpsim does not have user-defined literals", "warpsim 不支持用户自定义字面量" }
+    Unsupported raw_literal_operator() { "warpsim does not have literal operators that take a number's digits", "warpsim 不支持接收数字原始字符的字面量运算符"; "take an `unsigned long long` or a `long double`", "请改为接收 `unsigned long long` 或 `long double`" }
     Unsupported wide_characters() { "warpsim does not have wide characters", "warpsim 不支持宽字符" }
     Unsupported wide_integers() { "warpsim does not have 128-bit integers", "warpsim 不支持 128 位整数" }
     Unsupported vector_extension() { "warpsim does not have GCC's vector types", "warpsim 不支持 GCC 的向量类型扩展" }
-    Unsupported copy_of_this() { "warpsim does not capture `*this`", "warpsim 不支持捕获 `*this`"; "capture a named copy: `[self = *this]`", "改为捕获一个具名副本：`[self = *this]`" }
 
     Limit nested_too_deeply(limit) { "this is nested more than {limit} deep", "这里的嵌套超过了 {limit} 层"; "split it into smaller pieces, or raise the nesting limit", "把它拆小一些，或者调高嵌套上限" }
     Limit too_deep() { "this is too deeply nested or recursive to compile", "这里的嵌套或递归太深，无法编译"; "split it into smaller pieces", "把它拆小一些" }

@@ -20,5 +20,6 @@ warpsim_lexer::problems! {
     Error device_variable_in_function(name) { "`{name}` is a local variable, so it cannot be `__device__`, `__constant__` or `__managed__`", "`{name}` 是局部变量，不能声明为 `__device__`、`__constant__` 或 `__managed__`"; "declare it outside any function", "把它声明在所有函数之外" }
     Error assignment_to_constant_memory(name) { "`{name}` is in constant memory, which device code can only read", "`{name}` 在常量内存里，设备代码只能读它"; "set it from the host with `cudaMemcpyToSymbol`", "在主机上用 `cudaMemcpyToSymbol` 设置它" }
     Error exceptions_on_device() { "device code cannot throw or catch exceptions", "设备代码不能抛出或捕获异常"; "write an error flag to memory, or use `assert`", "把错误标志写到内存里，或者使用 `assert`" }
+    Error type_information_on_device(keyword) { "device code cannot use `{keyword}`", "设备代码不能使用 `{keyword}`"; "use a virtual function, or a field that names the kind of object", "请改用虚函数，或者用一个字段记录对象的种类" }
     Warning removed_in_cuda_13(name, replacement) { "CUDA 13 removed this form of `{name}`; it runs here, but nvcc 13 refuses it", "CUDA 13 移除了 `{name}` 的这种用法；这里可以运行，但 nvcc 13 会报错"; "use `{replacement}`", "请改用 `{replacement}`" }
 }

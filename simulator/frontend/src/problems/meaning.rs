@@ -44,6 +44,8 @@ warpsim_lexer::problems! {
     Error cannot_convert(from, to) { "cannot convert `{from}` to `{to}`", "不能把 `{from}` 转换成 `{to}`" }
     Error void_pointer_needs_cast(to) { "C++ does not convert `void *` to `{to}` by itself", "C++ 不会自动把 `void *` 转换成 `{to}`"; "put `({to})` before it", "在前面加上 `({to})`" }
     Error bad_cast(from, to) { "this cast cannot turn `{from}` into `{to}`", "这种类型转换不能把 `{from}` 变成 `{to}`" }
+    Error not_polymorphic(ty) { "`dynamic_cast` needs a class with a virtual function, but this is `{ty}`", "`dynamic_cast` 需要带虚函数的类，这里却是 `{ty}`"; "give it a virtual destructor, or use `static_cast`", "给它加上虚析构函数，或者改用 `static_cast`" }
+    Error abstract_class(ty, function) { "`{ty}` is abstract, because `{function}` is pure virtual", "`{ty}` 是抽象类，因为 `{function}` 是纯虚函数"; "override it, with the same parameters and `const`", "请重写它，参数和 `const` 都要一致" }
     Error branches_differ(first, second) { "the two sides of `?:` are `{first}` and `{second}`, which have no common type", "`?:` 的两个分支分别是 `{first}` 和 `{second}`，没有公共类型" }
     Error bad_operands(operator, types) { "`{operator}` does not apply to `{types}`", "`{operator}` 不能用于 `{types}`" }
     Error not_an_integer(ty) { "this must be an integer, but it is `{ty}`", "这里必须是整数，实际是 `{ty}`" }
@@ -59,6 +61,7 @@ warpsim_lexer::problems! {
     Error not_callable(ty) { "`{ty}` cannot be called", "`{ty}` 不能被调用" }
     Error argument_count(name, wanted, given, signature) { "`{name}` takes {wanted} argument(s), but is given {given}", "`{name}` 需要 {wanted} 个实参，这里给了 {given} 个"; "it is declared as `{signature}`", "它的声明是 `{signature}`" }
     Error argument_type(name, position, wanted, given) { "argument {position} of `{name}` must be `{wanted}`, but is `{given}`", "`{name}` 的第 {position} 个实参应该是 `{wanted}`，实际是 `{given}`" }
+    Error built_in_arguments() { "this compiler built-in has the wrong number of arguments", "这个编译器内建函数的实参个数不对" }
     Error no_matching_overload(name, types) { "no version of `{name}` takes `({types})`", "`{name}` 没有接受 `({types})` 的版本" }
     Error ambiguous_call(first, second) { "this could mean `{first}` or `{second}`", "这里有歧义：可能是 `{first}`，也可能是 `{second}`"; "cast the arguments to the types that you mean", "把实参转换成你想要的类型" }
     Error unresolved_overload(name) { "`{name}` names more than one function here", "`{name}` 在这里不止对应一个函数"; "call it, or write its template arguments", "请调用它，或者写出它的模板实参" }

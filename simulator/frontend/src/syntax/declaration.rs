@@ -123,6 +123,8 @@ pub struct Class {
     /// An unnamed class with no declarator, whose fields belong to what encloses it.
     pub is_transparent: bool,
     pub specifiers: Specifiers,
+    /// The largest alignment that `#pragma pack` allows a member.
+    pub packing: Option<u8>,
     pub bases: Vec<Base>,
     pub members: Option<Vec<Declaration>>,
 }

@@ -44,6 +44,8 @@ pub enum ExprKind {
         arrow: bool,
         member: Path,
     },
+    /// `object.*pointer` and `object->*pointer`.
+    ThroughMember(Name, Box<Expr>, Box<Expr>),
     Call(Box<Expr>, Vec<Expr>),
     Launch {
         kernel: Box<Expr>,
@@ -58,6 +60,7 @@ pub enum ExprKind {
     Designated(Name, Box<Expr>),
     SizeOf(Box<TypeOrValue>),
     AlignOf(Box<TypeOrValue>),
+    TypeId(Box<TypeOrValue>),
     PackSize(Name),
     New(Box<New>),
     Delete {
@@ -70,14 +73,36 @@ pub enum ExprKind {
     Fold(Box<Fold>),
     /// GNU's `({ ...; value; })`.
     Statements(Block),
-    /// A compiler built-in whose arguments may be types.
-    BuiltIn(Name, Vec<TypeOrValue>),
+    BuiltIn(BuiltIn, Vec<TypeOrValue>),
+}
+
+/// A compiler built-in whose arguments may be types.
+#[derive(Clone, Copy, Debug)]
+pub enum BuiltIn {
+    OffsetOf,
+    BitCast,
+    VaStart,
+    VaArg,
+    IsDevice,
+    Trait(TypeTrait),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TypeTrait {
+    Same,
+    Class,
+    Enum,
+    Union,
+    BaseOf,
+    Convertible,
+    TriviallyCopyable,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cast {
     CStyle,
     Static,
+    Dynamic,
     Reinterpret,
     Const,
 }
@@ -117,6 +142,7 @@ pub enum CaptureMode {
 
 #[derive(Debug)]
 pub struct Capture {
+    /// `this` is captured by reference, and `*this` by copy.
     pub name: Name,
     pub mode: CaptureMode,
     pub value: Option<Expr>,

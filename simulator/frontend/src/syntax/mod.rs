@@ -10,7 +10,7 @@ use warpsim_lexer::Span;
 
 pub use self::declaration::*;
 pub use self::expression::*;
-use crate::intern::Name;
+use crate::intern::{self, Name};
 use crate::types::{Kind, Qualifiers};
 
 pub const CONSTRUCTOR: Name = "<constructor>";
@@ -18,6 +18,14 @@ pub const DESTRUCTOR: Name = "<destructor>";
 pub const CONVERSION: Name = "<conversion>";
 /// Starts the name made up for a class or enum that has none.
 pub const UNNAMED: Name = "<unnamed";
+
+/// Starts the name of a user-defined literal's function, which its suffix ends.
+pub const LITERAL_OPERATOR: Name = "operator\"\"";
+
+/// The name under which a class template's deduction guides are declared, as functions.
+pub fn guide_name(template: Name) -> Name {
+    intern::name(&format!("<guide {template}>"))
+}
 
 /// A possibly qualified name: `::std::vector<int>::iterator`. It has at least one segment.
 #[derive(Debug)]
@@ -113,6 +121,10 @@ pub enum TypeKind {
     Underlying(TypeRef),
     Qualified(TypeRef, Qualifiers),
     Pointer(TypeRef),
+    MemberPointer {
+        class: TypeRef,
+        member: TypeRef,
+    },
     Reference(TypeRef),
     RvalueReference(TypeRef),
     Array(TypeRef, Option<Rc<Expr>>),
@@ -129,6 +141,7 @@ impl Type {
         match &self.kind {
             TypeKind::Qualified(inner, _)
             | TypeKind::Pointer(inner)
+            | TypeKind::MemberPointer { member: inner, .. }
             | TypeKind::Reference(inner)
             | TypeKind::RvalueReference(inner)
             | TypeKind::Array(inner, _) => Some(inner),

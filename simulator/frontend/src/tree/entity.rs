@@ -57,10 +57,12 @@ pub struct OverloadSet {
     pub object: Option<Expr>,
     /// Written as `Base::f`, which turns off virtual dispatch.
     pub is_qualified: bool,
+    /// Written as `&Class::f`, which makes a member function a pointer to a member.
+    pub is_address: bool,
 }
 
 impl OverloadSet {
     pub fn new(name: Name, callables: Vec<Callable>) -> Self {
-        Self { name, callables, explicit: None, object: None, is_qualified: false }
+        Self { name, callables, explicit: None, object: None, is_qualified: false, is_address: false }
     }
 }

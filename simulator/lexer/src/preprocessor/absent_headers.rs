@@ -35,7 +35,7 @@ const LIBRARIES: &[(&str, &str)] = &[
 /// Whole names from the C and C++ standards, POSIX and the CUDA toolkit. Bundled ones never get here.
 const STANDARD: &str = "any atomic barrier bit charconv codecvt compare concepts condition_variable coroutine \
     execution filesystem format forward_list future latch locale memory_resource mutex numbers ranges regex \
-    scoped_allocator semaphore shared_mutex source_location span stop_token system_error typeindex typeinfo \
+    scoped_allocator semaphore shared_mutex source_location span stop_token system_error typeindex \
     valarray variant version \
     cfenv clocale csetjmp csignal cuchar cwchar cwctype complex.h fenv.h locale.h setjmp.h \
     signal.h stdatomic.h tgmath.h threads.h uchar.h wchar.h wctype.h \

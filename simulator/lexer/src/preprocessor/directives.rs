@@ -97,7 +97,7 @@ impl Preprocessor<'_> {
     fn pragma(&mut self, span: Span, text: &str) -> Fallible<()> {
         match text.split([' ', '(']).next() {
             Some("once") => _ = self.files.once.insert(span.file),
-            Some("pack") => return Err(problem::pragma_pack(span)),
+            Some(word @ "pack") => self.packing.apply(span, &text[word.len()..])?,
             Some(action @ ("push_macro" | "pop_macro")) => {
                 let name = self.symbols.intern(text.split('"').nth(1).unwrap_or(""));
                 if action == "push_macro" { self.macros.save(name) } else { self.macros.restore(name) }

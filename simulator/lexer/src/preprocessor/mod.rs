@@ -12,6 +12,7 @@ mod directives;
 mod expand;
 mod files;
 mod lexeme;
+mod packing;
 mod substitute;
 
 use rustc_hash::FxHashSet;
@@ -80,6 +81,7 @@ pub fn preprocess(input: &Input, sources: &mut SourceMap) -> Preprocessed {
         macros: define::Macros::default(),
         files: files::Files::default(),
         contexts: Vec::new(),
+        packing: packing::Packing::default(),
         tokens_spent: 0,
         counter: 0,
         diagnostics: Vec::new(),
@@ -92,7 +94,12 @@ pub fn preprocess(input: &Input, sources: &mut SourceMap) -> Preprocessed {
         tokens.clear();
     }
     let end = preprocessor.sources.files().first().map_or(0, |main| main.text.trim_end().len() as u32);
-    tokens.push(Token { kind: TokenKind::End, text: "".into(), span: Span { file: 0, start: end, end } });
+    tokens.push(Token {
+        kind: TokenKind::End,
+        text: "".into(),
+        span: Span { file: 0, start: end, end },
+        packing: None,
+    });
     let Preprocessor { diagnostics, mentions_cuda_arch, .. } = preprocessor;
     Preprocessed { tokens, diagnostics, mentions_cuda_arch }
 }
@@ -112,6 +119,7 @@ struct Preprocessor<'a> {
     macros: define::Macros,
     files: files::Files,
     contexts: Vec<expand::Context>,
+    packing: packing::Packing,
     tokens_spent: usize,
     counter: u32,
     diagnostics: Vec<Diagnostic>,
@@ -128,7 +136,11 @@ impl Preprocessor<'_> {
             if lexeme.symbol == Symbol::PRAGMA_OPERATOR {
                 self.pragma_operator(lexeme)?;
             } else if let Some(kind) = self.token_kind(lexeme) {
-                push(tokens, Token { kind, text: self.symbols.shared(lexeme.symbol), span: lexeme.span });
+                let packing = self.packing.current.filter(|_| !self.sources.is_bundled(lexeme.span));
+                push(
+                    tokens,
+                    Token { kind, text: self.symbols.shared(lexeme.symbol), span: lexeme.span, packing },
+                );
             }
         }
         Ok(())
