@@ -252,3 +252,21 @@ fn freeing_registered_memory_is_only_a_warning() {
         run("int main() { int *p = new int[4]; cudaHostRegister(p + 1, 4, 0);\ndelete[] p; }").report;
     assert_eq!((report.has_errors(), codes(&report)), (false, vec![("freed_while_registered", 2)]));
 }
+
+#[test]
+fn the_wording_fits_the_mistake() {
+    for (kernel, words) in [
+        ("if (threadIdx.x < 3) p[threadIdx.x] = 1;", "byte 12 of `d` is used"),
+        ("p[threadIdx.x - 1] = 1;", "went below zero"),
+        ("int own = 0; atomicAdd(&own, 1);", "atomics work only on global and shared memory"),
+    ] {
+        let report = run(&format!(
+            r#"__global__ void k(int *p) {{ {kernel} }}
+            int main() {{ int *d, h[4]; cudaMalloc(&d, 16); k<<<1, 4>>>(d);
+                if (!cudaMemcpy(h, d, 16, cudaMemcpyDeviceToHost)) printf("%d", h[3]); }}"#
+        ))
+        .report;
+        let shown = report.render_findings(false);
+        assert!(shown.contains(words), "{shown}");
+    }
+}

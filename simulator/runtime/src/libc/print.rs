@@ -107,11 +107,7 @@ impl Audit {
         };
         let (given_en, given_zh, fix) = match given {
             Type::I32 => ("a 32-bit integer", "32 位整数", "`%d`, `%u`"),
-            Type::I64 => (
-                "a 64-bit integer, a pointer, or an object such as a `__half`",
-                "64 位整数、指针或 `__half` 这样的对象",
-                "`%lld`, `%llu`, `%p`",
-            ),
+            Type::I64 => ("a 64-bit integer or a pointer", "64 位整数或指针", "`%lld`, `%llu`, `%p`"),
             Type::F32 | Type::F64 => ("a floating-point number", "浮点数", "`%f`, `%g`"),
         };
         let message = text!(

@@ -1,5 +1,6 @@
 //! Ending the program, `errno`, and the clocks.
 
+use warpsim_lexer::Text;
 use warpsim_machine::Stop;
 
 use crate::call::{Answer, Arguments, Function, Halt, int};
@@ -35,7 +36,11 @@ pub fn function(name: &str) -> Option<Function> {
         },
         "abort" => |runtime, _| {
             let message = text!("the program called `abort`", "程序调用了 `abort`");
-            runtime.abort(Finding::new(Kind::Abort, "abort", runtime.machine.location(), message))
+            runtime.abort(
+                "abort",
+                message,
+                text!("look at the test that leads here", "看看是哪个条件把程序带到了这里"),
+            )
         },
         "__assert_fail" => |runtime, arguments| runtime.fail_assertion(arguments),
         "__ws_terminate" => |runtime, arguments| runtime.terminate(arguments.get(0)),
@@ -92,20 +97,19 @@ impl Runtime<'_> {
         EPOCH_SECONDS + self.config.settings.seed % 100_000_000
     }
 
-    fn abort(&mut self, finding: Finding) -> Answer {
-        self.report(finding);
+    fn abort(&mut self, code: &'static str, message: Text, help: Text) -> Answer {
+        self.report(Finding::new(Kind::Abort, code, self.machine.location(), message).help(help));
         Err(Stop::Fault.into())
     }
 
     fn fail_assertion(&mut self, arguments: Arguments<'_>) -> Answer {
         let condition = self.text(arguments.get(0))?;
         let message = text!("the assertion `{condition}` failed", "断言 `{condition}` 失败");
-        self.abort(Finding::new(Kind::Abort, "assertion_failed", self.machine.location(), message).help(
-            text!(
-                "print the values that it tests to see which one is not what you expected",
-                "把条件里的各个值打印出来，看看哪一个和预期不符",
-            ),
-        ))
+        let help = text!(
+            "print the values that it tests to see which one is not what you expected",
+            "把条件里的各个值打印出来，看看哪一个和预期不符",
+        );
+        self.abort("assertion_failed", message, help)
     }
 
     fn terminate(&mut self, what: u64) -> Answer {
@@ -115,7 +119,11 @@ impl Runtime<'_> {
         } else {
             text!("an exception was thrown and never caught: {what}", "抛出的异常没有被捕获：{what}")
         };
-        self.abort(Finding::new(Kind::Abort, "uncaught_exception", self.machine.location(), message))
+        let help = text!(
+            "remove its cause, or catch it with `try` and `catch`",
+            "消除它的起因，或者用 `try` 和 `catch` 捕获它"
+        );
+        self.abort("uncaught_exception", message, help)
     }
 
     fn refuse_command(&mut self, command: u64) -> Answer {

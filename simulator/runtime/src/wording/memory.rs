@@ -3,11 +3,13 @@
 use warpsim_lexer::Text;
 use warpsim_machine::{Action, Region, Space, Target};
 
-use super::{Words, element, is_block, space, verb, whole};
+use super::{Words, element, first_at_fault, is_block, space, verb, whole};
 use crate::text;
 
 /// Addresses below this are a null pointer plus an index.
 const NEAR_NULL: u64 = 1 << 28;
+/// What a small negative index becomes as an `unsigned`.
+const JUST_BELOW_ZERO: std::ops::Range<i64> = (1 << 32) - (1 << 20)..1 << 32;
 
 impl Words {
     fn with_origin(self, target: &Target) -> Self {
@@ -53,6 +55,10 @@ pub(super) fn out_of_bounds(action: Action, target: &Target, on_device: bool) ->
         _ if target.offset < 0 => text!(
             "the index is negative: guard the first elements, and check for `int` overflow",
             "下标是负数：给开头的元素加上边界检查，并留意 `int` 是否溢出",
+        ),
+        _ if JUST_BELOW_ZERO.contains(&target.index()) => text!(
+            "an unsigned index, such as `threadIdx.x - 1`, went below zero and wrapped round: guard the first elements",
+            "无符号的下标（比如 `threadIdx.x - 1`）减到了零以下，发生了回绕：给开头的元素加上边界检查",
         ),
         _ if is_block(target) => text!(
             "sizes count bytes: compare this one with the allocation's, `n * sizeof(T)` in both",
@@ -165,6 +171,13 @@ pub(super) fn wrong_space(action: Action, target: &Target, on_device: bool) -> W
     let (Text { en, zh }, Text { en: space_en, zh: space_zh }) =
         (access(action, target), space(target.region.space));
     let (message, help) = match target.region.space {
+        Space::Local if action == Action::Atomic => (
+            text!("{en}, but it is {space_en}", "{zh}，但它在{space_zh}里"),
+            text!(
+                "atomics work only on global and shared memory; a thread's own variable needs none",
+                "原子操作只能用于全局内存和共享内存；线程自己的变量不需要原子操作",
+            ),
+        ),
         Space::Shared | Space::Local => (
             text!(
                 "{en}, but it is {space_en} that belongs to someone else",
@@ -224,7 +237,7 @@ pub(super) fn free_inside(target: &Target) -> Words {
 
 pub(super) fn uninitialized(name: &str, target: Option<&Target>) -> Words {
     let Text { en, zh } = match target {
-        Some(target) => element(target),
+        Some(target) => first_at_fault(target),
         None if name.is_empty() => text!("a value", "一个值"),
         None => text!("`{name}`", "`{name}`"),
     };

@@ -159,3 +159,13 @@ fn element(target: &Target) -> Text {
         text!("`{name}[{index}]`", "`{name}[{index}]`")
     }
 }
+
+/// The element at fault. Of a run of bytes, only the first at fault is known.
+fn first_at_fault(target: &Target) -> Text {
+    let (Text { en, zh }, offset) = (whole(target), target.offset);
+    if is_block(target) {
+        text!("byte {offset} of {en}", "{zh}的第 {offset} 字节")
+    } else {
+        element(target)
+    }
+}

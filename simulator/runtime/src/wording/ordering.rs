@@ -4,7 +4,7 @@ use warpsim_ir::{Location, Program};
 use warpsim_lexer::Text;
 use warpsim_machine::{Action, Agent, Party, RaceScope, Space, Target};
 
-use super::{Words, element, is_block, space, triple, verb};
+use super::{Words, first_at_fault, is_block, space, triple, verb};
 use crate::text;
 
 fn agent(program: &Program, party: &Party) -> Text {
@@ -34,7 +34,7 @@ fn agent(program: &Program, party: &Party) -> Text {
 
 /// "`tile[3]` (of 64 elements)".
 fn element_with_size(target: &Target) -> Text {
-    let (Text { en, zh }, length) = (element(target), target.length());
+    let (Text { en, zh }, length) = (first_at_fault(target), target.length());
     if is_block(target) || length <= 1 {
         return Text { en, zh };
     }
@@ -117,7 +117,7 @@ fn cure(scope: RaceScope, space: Space, may_be_update: bool) -> Text {
 }
 
 pub(super) fn copy_pending(target: &Target, copy: Location) -> Words {
-    let Text { en, zh } = element(target);
+    let Text { en, zh } = first_at_fault(target);
     let message = text!(
         "{en} is used while the asynchronous copy that fills it may be unfinished",
         "使用了{zh}，但填充它的异步复制可能还没有完成",
