@@ -112,6 +112,16 @@ fn an_edit_is_a_note_for_verify_and_a_failure_for_the_tests() {
 }
 
 #[test]
+fn evidence_of_version_1_opens_and_loses_nothing() {
+    let frozen = read_text(&root().join("cuda/harness/tests/evidence-v1.json")).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join(evidence::FOLDER)).unwrap();
+    fs::write(folder.path().join(evidence::FOLDER).join("old.json"), &frozen).unwrap();
+    let opened = Evidence::load(folder.path(), "old").unwrap().unwrap();
+    assert_eq!(serde_json::to_value(opened).unwrap(), frozen.parse::<serde_json::Value>().unwrap());
+}
+
+#[test]
 fn evidence_of_a_later_version_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     Evidence { version: 2, ..Evidence::default() }.save(folder.path(), "future").unwrap();
