@@ -65,6 +65,18 @@ inline char *fgets(char *to, int size, FILE *file) {
     return to;
 }
 
+void *realloc(void *pointer, size_t size);
+inline ssize_t getline(char **line, size_t *room, FILE *file) {
+    size_t length = 0;
+    if (!*line) *room = 0;
+    for (int c = 0; c != '\n' && (c = fgetc(file)) != EOF;) {
+        if (length + 2 > *room) *line = (char *)realloc(*line, *room = 2 * length + 120);
+        (*line)[length++] = (char)c;
+        (*line)[length] = 0;
+    }
+    return length ? (ssize_t)length : -1;
+}
+
 namespace std {
 using ::FILE; using ::printf; using ::fprintf; using ::sprintf; using ::snprintf; using ::vprintf;
 using ::vfprintf; using ::vsprintf; using ::vsnprintf; using ::scanf; using ::fscanf; using ::sscanf;

@@ -11,6 +11,7 @@ void *calloc(size_t count, size_t size);
 void *realloc(void *pointer, size_t size);
 // Every block is aligned to 256 bytes at least.
 inline void *aligned_alloc(size_t, size_t size) { return malloc(size); }
+inline void *memalign(size_t, size_t size) { return malloc(size); }
 inline int posix_memalign(void **out, size_t, size_t size) { return (*out = malloc(size)) ? 0 : 12; }
 
 int rand();

@@ -37,6 +37,10 @@ inline char *strncat(char *to, const char *from, size_t most) {
     return to;
 }
 inline char *strdup(const char *text) { return strcpy((char *)malloc(strlen(text) + 1), text); }
+inline char *strndup(const char *text, size_t most) {
+    size_t length = strnlen(text, most);
+    return (char *)memcpy(calloc(length + 1, 1), text, length);
+}
 
 inline int strncmp(const char *a, const char *b, size_t most) {
     for (size_t i = 0; i < most; i++)

@@ -60,16 +60,42 @@ inline tm *gmtime(const time_t *when) {
     return &date;
 }
 inline tm *localtime(const time_t *when) { return gmtime(when); }
+
+// Knows the numeric fields and the short names. Any other conversion is copied as it stands.
+inline size_t strftime(char *to, size_t size, const char *format, const tm *t) {
+    size_t length = 0;
+    for (char piece[32]; *format && length < size; format++) {
+        switch (*format == '%' && format[1] ? *++format : 0) {
+        case 0: case '%': sprintf(piece, "%c", *format); break;
+        case 'a': sprintf(piece, "%.3s", "SunMonTueWedThuFriSat" + 3 * t->tm_wday); break;
+        case 'b': sprintf(piece, "%.3s", "JanFebMarAprMayJunJulAugSepOctNovDec" + 3 * t->tm_mon); break;
+        case 'Y': sprintf(piece, "%d", t->tm_year + 1900); break;
+        case 'y': sprintf(piece, "%02d", t->tm_year % 100); break;
+        case 'm': sprintf(piece, "%02d", t->tm_mon + 1); break;
+        case 'd': sprintf(piece, "%02d", t->tm_mday); break;
+        case 'e': sprintf(piece, "%2d", t->tm_mday); break;
+        case 'H': sprintf(piece, "%02d", t->tm_hour); break;
+        case 'M': sprintf(piece, "%02d", t->tm_min); break;
+        case 'S': sprintf(piece, "%02d", t->tm_sec); break;
+        case 'F': strftime(piece, sizeof piece, "%Y-%m-%d", t); break;
+        case 'T': case 'X': strftime(piece, sizeof piece, "%H:%M:%S", t); break;
+        case 'c': strftime(piece, sizeof piece, "%a %b %e %T %Y", t); break;
+        default: sprintf(piece, "%%%c", *format);
+        }
+        length += snprintf(to + length, size - length, "%s", piece);
+    }
+    if (length >= size) return 0;
+    to[length] = 0;
+    return length;
+}
 inline char *asctime(const tm *t) {
     static char text[32];
-    snprintf(text, sizeof text, "%.3s %.3s%3d %02d:%02d:%02d %d\n", "SunMonTueWedThuFriSat" + 3 * t->tm_wday,
-             "JanFebMarAprMayJunJulAugSepOctNovDec" + 3 * t->tm_mon, t->tm_mday, t->tm_hour, t->tm_min, t->tm_sec,
-             t->tm_year + 1900);
+    strftime(text, sizeof text, "%c\n", t);
     return text;
 }
 inline char *ctime(const time_t *when) { return asctime(gmtime(when)); }
 
 namespace std {
 using ::time_t; using ::clock_t; using ::timespec; using ::tm; using ::clock; using ::time; using ::difftime;
-using ::timespec_get; using ::gmtime; using ::localtime; using ::asctime; using ::ctime;
+using ::timespec_get; using ::gmtime; using ::localtime; using ::strftime; using ::asctime; using ::ctime;
 }

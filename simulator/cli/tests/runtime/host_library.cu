@@ -62,5 +62,9 @@ int main() {
     printf(" %c\n", ((Entry *)bsearch(&wanted, entries, 5, sizeof(Entry), by_key))->tag);
     time_t leap_day = 1709210096;
     printf("%s", asctime(gmtime(&leap_day)));
+    char date[64];
+    for (size_t room : {sizeof date, (size_t)4}) printf("%zu ", strftime(date, room, "%F %X, %y%%", gmtime(&leap_day)));
+    strftime(date, sizeof date, "%d/%m %H.%M", gmtime(&leap_day));
+    puts(strndup(date, 8));
     exit(0);
 }

@@ -14,20 +14,23 @@ const PROBE: &str = r#"int main(int, char **arguments) {
 }"#;
 
 #[test]
-fn standard_input_reaches_scanf_and_fgets() {
+fn standard_input_reaches_scanf_getline_and_fgets() {
     let folder = Folder::with(
         r#"int main() {
             int n; float x; char line[8];
             scanf("%d %f ", &n, &x);
             printf("%d %g", n, x);
+            char *whole = NULL; size_t room;
+            printf("<%zd", getline(&whole, &room, stdin));
+            printf(" %s>", whole);
             while (fgets(line, sizeof line, stdin)) printf("[%s]", line);
             printf("%d %d", feof(stdin), scanf("%d", &n));
         }"#,
     );
-    folder.write("input", "3\n 2.5\na long line\nend");
+    folder.write("input", "3\n 2.5\nfirst\na long line\nend");
     let input = fs::File::open(folder.path("input")).unwrap();
     let ran = Ran::from(folder.command("run a.cu").stdin(input).output().unwrap());
-    assert_eq!(ran.stdout, "3 2.5[a long ][line\n][end]1 -1");
+    assert_eq!(ran.stdout, "3 2.5<6 first\n>[a long ][line\n][end]1 -1");
 }
 
 #[test]
