@@ -55,6 +55,28 @@ fn an_error_is_unread_unless_its_value_is_used() {
 }
 
 #[test]
+fn an_error_that_is_returned_is_read_only_if_the_caller_reads_it() {
+    for (body, unread) in [
+        ("choose(3);", true),
+        ("inlined();", true),
+        ("if (choose(3)) puts(\"no\");", false),
+        ("return choose(3);", false),
+        ("cudaError_t (*call)() = inlined; if (call()) puts(\"no\");", false),
+        ("Derived object; Base *base = &object; if (base->call()) puts(\"no\");", false),
+    ] {
+        let report = run(&format!(
+            "cudaError_t inlined() {{ return cudaSetDevice(7); }}
+            cudaError_t choose(int depth) {{ return depth ? choose(depth - 1) : inlined(); }}
+            struct Base {{ virtual cudaError_t call() = 0; }};
+            struct Derived : Base {{ cudaError_t call() {{ return inlined(); }} }};
+            int main() {{ {body} }}"
+        ))
+        .report;
+        assert_eq!(codes(&report), Vec::from_iter(unread.then_some(("error_never_read", 1))), "{body}");
+    }
+}
+
+#[test]
 fn an_error_that_is_read_is_explained_in_a_note() {
     let report =
         run("__global__ void k() {}\nint main() { k<<<1, 1025>>>(); return cudaGetLastError(); }").report;

@@ -47,6 +47,7 @@ fn work_races_unless_something_orders_it() {
         (format!("{first} cudaMemcpyAsync(&h, d, 4, cudaMemcpyDeviceToHost, a); {second}"), false),
         (capture(&format!("{first} {event} {second}")), false),
         (capture(&format!("{event} {first} {second}")), true),
+        (capture(&format!("{first} {event}")) + "cudaGraphLaunch(executable, b);", false),
         ("bump<<<1, 1, 0, apart>>>(d); cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost);".into(), true),
         (format!("{first} cudaFreeAsync(d, b);"), true),
         (format!("{first} {event} cudaFreeAsync(d, b);"), false),

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::capture::Capture;
 use super::errors::{Call, Error, Failure, Status, invalid_argument, require};
+use super::streams::Point;
 use super::work::Work;
 use crate::call::{Answer, Arguments};
 use crate::{Runtime, text};
@@ -93,6 +94,8 @@ pub(super) struct Graphs {
     all: FxHashMap<u64, Rc<Graph>>,
     /// Each node's graph and its index there.
     nodes: FxHashMap<u64, (u64, usize)>,
+    /// The end of each executable graph's latest launch.
+    ends: FxHashMap<u64, Point>,
     edit: Option<Edit>,
 }
 
@@ -120,10 +123,7 @@ pub(super) fn call(name: &str) -> Option<Call> {
             let kind = node_type(&runtime.graph(graph)?.nodes[index].work);
             runtime.give(arguments.get(1), 4, kind)
         },
-        "__ws_launch_graph" => |runtime, arguments| {
-            let graph = runtime.snapshot(arguments.get(0))?;
-            runtime.submit(arguments.get(1), Work::Graph(graph)).map(drop)
-        },
+        "__ws_launch_graph" => |runtime, arguments| runtime.launch_graph(arguments.get(0), arguments.get(1)),
         "__ws_update_graph" => |runtime, arguments| runtime.update_graph(arguments.get(0), arguments.get(1)),
         "__ws_empty_work" => |runtime, arguments| runtime.submit(arguments.get(0), Work::Empty).map(drop),
         _ => return None,
@@ -218,6 +218,20 @@ impl Runtime<'_> {
             require(from != to && !after.contains(&from))?;
             after.push(from);
         }
+        Ok(())
+    }
+
+    /// An executable graph follows its own earlier launches, whichever streams they were in.
+    fn launch_graph(&mut self, executable: u64, stream: u64) -> Status {
+        let graph = self.snapshot(executable)?;
+        if let Some(end) = self.cuda.graphs.ends.get(&executable).cloned()
+            && !self.is_graph_editor(stream)
+        {
+            let stream = self.stream(stream)?;
+            self.cuda.streams.all[stream].tail.join(&end);
+        }
+        let end = self.submit(stream, Work::Graph(graph))?;
+        self.cuda.graphs.ends.extend(end.map(|end| (executable, end)));
         Ok(())
     }
 

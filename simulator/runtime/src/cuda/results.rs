@@ -1,7 +1,9 @@
 //! Decides whether the program looks at what a CUDA call returns.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use warpsim_ir::{Address, Base, Callee, Function, Location, Op, Operand, Program, Reg, Side, Type};
+use warpsim_ir::{
+    Address, Base, Callee, Function, FunctionId, Location, Op, Operand, Program, Reg, Side, Type,
+};
 
 #[derive(Default)]
 pub(super) struct Results(FxHashMap<Location, bool>);
@@ -9,17 +11,61 @@ pub(super) struct Results(FxHashMap<Location, bool>);
 impl Results {
     pub fn is_read(&mut self, program: &Program, call: Location) -> bool {
         *self.0.entry(call).or_insert_with(|| {
-            let mut functions = program.functions.iter().filter(|function| function.side == Side::Host);
-            functions.any(|function| {
-                function.code.iter().enumerate().any(|(at, instruction)| match instruction.op {
-                    Op::Call { callee, to: Some(result), .. } if instruction.location == call => {
-                        gives_error(program, callee) && reaches_a_use(function, at + 1, result)
+            let own =
+                host_calls(program).filter(|site| site.location == call && gives_error(program, site.callee));
+            let mut sites: Vec<_> = own.collect();
+            let mut followed = FxHashSet::default();
+            while let Some(site) = sites.pop() {
+                match site.fate(program) {
+                    Fate::Dropped => {}
+                    Fate::Used => return true,
+                    Fate::Returned if has_unknown_callers(program, site.caller) => return true,
+                    Fate::Returned if !followed.insert(site.caller) => {}
+                    Fate::Returned => {
+                        sites.extend(
+                            host_calls(program).filter(|outer| outer.callee == Callee::Function(site.caller)),
+                        );
                     }
-                    _ => false,
-                })
-            })
+                }
+            }
+            false
         })
     }
+}
+
+struct CallSite {
+    caller: FunctionId,
+    callee: Callee,
+    location: Location,
+    /// The instruction after the call.
+    next: usize,
+    result: Option<Reg>,
+}
+
+/// The most that becomes of a result on any path.
+enum Fate {
+    Dropped,
+    Returned,
+    Used,
+}
+
+fn host_calls(program: &Program) -> impl Iterator<Item = CallSite> {
+    let functions =
+        (0..).map(FunctionId).zip(&program.functions).filter(|(_, function)| function.side == Side::Host);
+    functions.flat_map(|(caller, function)| {
+        function.code.iter().zip(1..).filter_map(move |(instruction, next)| match instruction.op {
+            Op::Call { callee, to: result, .. } => {
+                Some(CallSite { caller, callee, location: instruction.location, next, result })
+            }
+            _ => None,
+        })
+    })
+}
+
+fn has_unknown_callers(program: &Program, wanted: FunctionId) -> bool {
+    let mut instructions = program.functions.iter().flat_map(|function| &function.code);
+    program.entry == Some(wanted)
+        || instructions.any(|instruction| matches!(instruction.op, Op::FunctionAddress { function, .. } if function == wanted))
 }
 
 /// The calls in a macro or an inlined wrapper share one location, and only those that give an error count.
@@ -37,29 +83,33 @@ fn gives_error(program: &Program, callee: Callee) -> bool {
     }
 }
 
-/// Whether some path from `start` uses the register, or a copy of it, before overwriting it.
-fn reaches_a_use(function: &Function, start: usize, register: Reg) -> bool {
-    let mut seen = FxHashSet::default();
-    let mut paths = vec![(start, register)];
-    while let Some((at, held)) = paths.pop() {
-        let Some(instruction) = function.code.get(at).filter(|_| seen.insert((at, held))) else { continue };
-        let (operands, written) = effects(&instruction.op);
-        match instruction.op {
-            _ if !operands.contains(&Operand::Reg(held)) => {}
-            Op::Move { to, .. } => paths.push((at + 1, to)),
-            _ => return true,
-        }
-        match instruction.op {
-            Op::Jump { target } => paths.push((target as usize, held)),
-            Op::Branch { then, otherwise, .. } => {
-                paths.extend([then, otherwise].map(|to| (to as usize, held)))
+impl CallSite {
+    /// Follows the result, and its copies, along every path until each is overwritten.
+    fn fate(&self, program: &Program) -> Fate {
+        let code = &program.functions[self.caller.index()].code;
+        let (mut fate, mut seen) = (Fate::Dropped, FxHashSet::default());
+        let mut paths = Vec::from_iter(self.result.map(|result| (self.next, result)));
+        while let Some((at, held)) = paths.pop() {
+            let Some(instruction) = code.get(at).filter(|_| seen.insert((at, held))) else { continue };
+            let (operands, written) = effects(&instruction.op);
+            match instruction.op {
+                _ if !operands.contains(&Operand::Reg(held)) => {}
+                Op::Move { to, .. } => paths.push((at + 1, to)),
+                Op::Return { .. } => fate = Fate::Returned,
+                _ => return Fate::Used,
             }
-            Op::Return { .. } => {}
-            _ if written == Some(held) => {}
-            _ => paths.push((at + 1, held)),
+            match instruction.op {
+                Op::Jump { target } => paths.push((target as usize, held)),
+                Op::Branch { then, otherwise, .. } => {
+                    paths.extend([then, otherwise].map(|to| (to as usize, held)))
+                }
+                Op::Return { .. } => {}
+                _ if written == Some(held) => {}
+                _ => paths.push((at + 1, held)),
+            }
         }
+        fate
     }
-    false
 }
 
 /// The values that an instruction reads, and the register that it writes.
