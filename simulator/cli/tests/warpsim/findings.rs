@@ -279,6 +279,12 @@ fn freeing_registered_memory_is_only_a_warning() {
 fn the_wording_fits_the_mistake() {
     for (kernel, words) in [
         ("if (threadIdx.x < 3) p[threadIdx.x] = 1;", "byte 12 of `d` is used"),
+        (
+            "__shared__ int t[3][5]; t[threadIdx.x][2] = 1;",
+            "`t[3][2]` is written, but `t` has 3 × 5 elements",
+        ),
+        ("__shared__ int t[3][5]; t[1][2] = threadIdx.x;", "`t[1][2]` (of 3 × 5 elements) in shared memory"),
+        ("int t[3][5]; t[threadIdx.x][4] = 1; *p = t[0][4];", "`t[3][4]` is written"),
         ("p[threadIdx.x - 1] = 1;", "went below zero"),
         ("int own = 0; atomicAdd(&own, 1);", "atomics work only on global and shared memory"),
     ] {

@@ -1,9 +1,10 @@
 //! Mistakes in the use of memory.
 
 use warpsim_lexer::Text;
-use warpsim_machine::{Action, Region, Space, Target};
+use warpsim_machine::{Action, Region, Space};
 
-use super::{Words, element, first_at_fault, is_block, space, verb, whole};
+use super::touched::Touched;
+use super::{Words, space, verb};
 use crate::text;
 
 /// Addresses below this are a null pointer plus an index.
@@ -12,12 +13,12 @@ const NEAR_NULL: u64 = 1 << 28;
 const JUST_BELOW_ZERO: std::ops::Range<i64> = (1 << 32) - (1 << 20)..1 << 32;
 
 impl Words {
-    fn with_origin(self, target: &Target) -> Self {
-        let Region { name, size, created, .. } = &target.region;
-        let Text { en, zh } = space(target.region.space);
-        // A local variable is known only by its function.
-        let role = match target.region.space {
-            Space::Stack | Space::Local if !name.is_empty() => text!(
+    fn with_origin(self, touched: &Touched<'_>) -> Self {
+        let Region { name, size, created, .. } = touched.region;
+        let Text { en, zh } = space(touched.region.space);
+        // A local variable of the host is known only by its function.
+        let role = match touched.region.space {
+            Space::Stack if !name.is_empty() => text!(
                 "`{name}`, {size} bytes of {en}, is declared in this function",
                 "`{name}`（{size} 字节的{zh}）在这个函数里声明",
             ),
@@ -28,21 +29,30 @@ impl Words {
 }
 
 /// "`a[3]` is read".
-fn access(action: Action, target: &Target) -> Text {
-    let (Text { en, zh }, Text { en: verb_en, zh: verb_zh }) = (element(target), verb(action));
+fn access(action: Action, touched: &Touched<'_>) -> Text {
+    let (Text { en, zh }, Text { en: verb_en, zh: verb_zh }) = (touched.element(), verb(action));
     text!("{en} is {verb_en}", "{verb_zh}了{zh}")
 }
 
-pub(super) fn out_of_bounds(action: Action, target: &Target, on_device: bool) -> Words {
-    let Text { en, zh } = access(action, target);
-    let Text { en: whole_en, zh: whole_zh } =
-        if target.name.is_empty() { text!("the allocation", "这块内存") } else { whole(target) };
-    let (Text { en: space_en, zh: space_zh }, size) = (space(target.region.space), target.region.size);
-    let length = target.length();
-    let message = if is_block(target) || length == 0 {
+pub(super) fn out_of_bounds(action: Action, touched: &Touched<'_>, on_device: bool) -> Words {
+    let Text { en, zh } = access(action, touched);
+    let Text { en: whole_en, zh: whole_zh } = if touched.target.name.is_empty() {
+        text!("the allocation", "这块内存")
+    } else {
+        touched.whole()
+    };
+    let (Text { en: space_en, zh: space_zh }, size) = (space(touched.region.space), touched.region.size);
+    let length = touched.target.length();
+    let message = if touched.is_block() || length == 0 {
         text!(
             "{en}, but {whole_en} is {size} bytes of {space_en}",
             "{zh}，但{whole_zh}只有 {size} 字节（{space_zh}）",
+        )
+    } else if touched.has_rows() {
+        let extent = touched.extent();
+        text!(
+            "{en}, but {whole_en} has {extent} elements in {space_en}",
+            "{zh}，但{whole_zh}只有 {extent} 个元素（{space_zh}）",
         )
     } else {
         let (last, plural) = (length - 1, if length == 1 { "" } else { "s" });
@@ -51,16 +61,16 @@ pub(super) fn out_of_bounds(action: Action, target: &Target, on_device: bool) ->
             "{zh}，但{whole_zh}只有 {length} 个元素（下标 0 到 {last}，{space_zh}）",
         )
     };
-    let help = match target.region.space {
-        _ if target.offset < 0 => text!(
+    let help = match touched.region.space {
+        _ if touched.target.offset < 0 => text!(
             "the index is negative: guard the first elements, and check for `int` overflow",
             "下标是负数：给开头的元素加上边界检查，并留意 `int` 是否溢出",
         ),
-        _ if JUST_BELOW_ZERO.contains(&target.index()) => text!(
+        _ if JUST_BELOW_ZERO.contains(&touched.target.index()) => text!(
             "an unsigned index, such as `threadIdx.x - 1`, went below zero and wrapped round: guard the first elements",
             "无符号的下标（比如 `threadIdx.x - 1`）减到了零以下，发生了回绕：给开头的元素加上边界检查",
         ),
-        _ if is_block(target) => text!(
+        _ if touched.is_block() => text!(
             "sizes count bytes: compare this one with the allocation's, `n * sizeof(T)` in both",
             "大小以字节计：把这里的大小和分配时的对一下，两处都应当是 `n * sizeof(T)`",
         ),
@@ -77,7 +87,7 @@ pub(super) fn out_of_bounds(action: Action, target: &Target, on_device: bool) ->
             "下标从 0 到长度减一：检查下标，以及声明或分配时的大小",
         ),
     };
-    Words::new("out_of_bounds", message, help).with_origin(target)
+    Words::new("out_of_bounds", message, help).with_origin(touched)
 }
 
 pub(super) fn wild(action: Action, name: &str, address: u64) -> Words {
@@ -102,9 +112,9 @@ pub(super) fn wild(action: Action, name: &str, address: u64) -> Words {
     Words::new("wild_pointer", message, help)
 }
 
-pub(super) fn misaligned(action: Action, target: &Target, alignment: u64) -> Words {
-    let (Text { en, zh }, Text { en: verb_en, zh: verb_zh }) = (whole(target), verb(action));
-    let (bytes, offset) = (target.bytes, target.offset);
+pub(super) fn misaligned(action: Action, touched: &Touched<'_>, alignment: u64) -> Words {
+    let (Text { en, zh }, Text { en: verb_en, zh: verb_zh }) = (touched.whole(), verb(action));
+    let (bytes, offset) = (touched.target.bytes, touched.target.offset);
     let message = text!(
         "{bytes} bytes are {verb_en} at byte {offset} of {en}, an address that is not a multiple of {alignment}",
         "在{zh}的第 {offset} 字节处{verb_zh}了 {bytes} 字节，这个地址不是 {alignment} 的倍数",
@@ -113,18 +123,18 @@ pub(super) fn misaligned(action: Action, target: &Target, alignment: u64) -> Wor
         "a card accesses a value only at a multiple of its alignment: pad the rows or the offset, or use a narrower type",
         "显卡只能在对齐的地址上访问一个值：给每行或偏移量加上填充，或者改用更窄的类型",
     );
-    Words::new("misaligned", message, help).with_origin(target)
+    Words::new("misaligned", message, help).with_origin(touched)
 }
 
-pub(super) fn use_after_free(action: Action, target: &Target) -> Words {
-    let (Text { en, zh }, Text { en: whole_en, zh: whole_zh }) = (access(action, target), whole(target));
+pub(super) fn use_after_free(action: Action, touched: &Touched<'_>) -> Words {
+    let (Text { en, zh }, Text { en: whole_en, zh: whole_zh }) = (access(action, touched), touched.whole());
     let words = if action == Action::Free {
         let help = text!(
             "free each allocation once; two pointers may hold the same address",
             "每块内存只释放一次；两个指针可能存着同一个地址",
         );
         Words::new("double_free", text!("{whole_en} is freed twice", "{whole_zh}被释放了两次"), help)
-    } else if matches!(target.region.space, Space::Stack | Space::Local | Space::Shared) {
+    } else if matches!(touched.region.space, Space::Stack | Space::Local | Space::Shared) {
         let message =
             text!("{en} after the life of the variable has ended", "{zh}，但这个变量的生命期已经结束");
         let help = text!(
@@ -140,12 +150,15 @@ pub(super) fn use_after_free(action: Action, target: &Target) -> Words {
             text!("free it after its last use", "把释放移到最后一次使用之后"),
         )
     };
-    words.with_origin(target).also(target.region.freed.unwrap_or_default(), text!("freed here", "在这里释放"))
+    words
+        .with_origin(touched)
+        .also(touched.region.freed.unwrap_or_default(), text!("freed here", "在这里释放"))
 }
 
-pub(super) fn wrong_free(target: &Target) -> Words {
-    let (Text { en, zh }, Text { en: space_en, zh: space_zh }) = (whole(target), space(target.region.space));
-    let help = match target.region.space {
+pub(super) fn wrong_free(touched: &Touched<'_>) -> Words {
+    let (Text { en, zh }, Text { en: space_en, zh: space_zh }) =
+        (touched.whole(), space(touched.region.space));
+    let help = match touched.region.space {
         Space::Heap => text!(
             "use `free` after `malloc`, and `delete` after `new`",
             "`malloc` 用 `free` 释放，`new` 用 `delete` 释放"
@@ -164,13 +177,13 @@ pub(super) fn wrong_free(target: &Target) -> Words {
     };
     let message =
         text!("{en} is {space_en}, which this call cannot free", "{zh}是{space_zh}，不能用这个调用释放");
-    Words::new("wrong_free", message, help).with_origin(target)
+    Words::new("wrong_free", message, help).with_origin(touched)
 }
 
-pub(super) fn wrong_space(action: Action, target: &Target, on_device: bool) -> Words {
+pub(super) fn wrong_space(action: Action, touched: &Touched<'_>, on_device: bool) -> Words {
     let (Text { en, zh }, Text { en: space_en, zh: space_zh }) =
-        (access(action, target), space(target.region.space));
-    let (message, help) = match target.region.space {
+        (access(action, touched), space(touched.region.space));
+    let (message, help) = match touched.region.space {
         Space::Local if action == Action::Atomic => (
             text!("{en}, but it is {space_en}", "{zh}，但它在{space_zh}里"),
             text!(
@@ -206,13 +219,13 @@ pub(super) fn wrong_space(action: Action, target: &Target, on_device: bool) -> W
             ),
         ),
     };
-    Words::new("wrong_space", message, help).with_origin(target)
+    Words::new("wrong_space", message, help).with_origin(touched)
 }
 
-pub(super) fn read_only(target: &Target) -> Words {
+pub(super) fn read_only(touched: &Touched<'_>) -> Words {
     let (Text { en, zh }, Text { en: space_en, zh: space_zh }) =
-        (access(Action::Write, target), space(target.region.space));
-    let help = if target.region.space == Space::Constant {
+        (access(Action::Write, touched), space(touched.region.space));
+    let help = if touched.region.space == Space::Constant {
         text!(
             "only the host sets constant memory, with `cudaMemcpyToSymbol`; declare it `__device__` if kernels must write it",
             "常量内存只能由主机用 `cudaMemcpyToSymbol` 设置；如果核函数要写它，就声明为 `__device__`",
@@ -221,27 +234,27 @@ pub(super) fn read_only(target: &Target) -> Words {
         text!("copy it into an array of your own, and change that", "先把它复制到自己的数组里，再修改副本")
     };
     Words::new("read_only", text!("{en}, but it is {space_en}", "{zh}，但它在{space_zh}里"), help)
-        .with_origin(target)
+        .with_origin(touched)
 }
 
-pub(super) fn free_inside(target: &Target) -> Words {
-    let (Text { en, zh }, offset) = (whole(target), target.offset);
+pub(super) fn free_inside(touched: &Touched<'_>) -> Words {
+    let (Text { en, zh }, offset) = (touched.whole(), touched.target.offset);
     let message = text!(
         "the freed pointer is {offset} bytes from the start of {en}",
         "被释放的指针距离{zh}的起点有 {offset} 字节",
     );
     let help =
         text!("keep the pointer that the allocation gave, and free that", "保留分配时得到的指针，释放它");
-    Words::new("free_inside", message, help).with_origin(target)
+    Words::new("free_inside", message, help).with_origin(touched)
 }
 
-pub(super) fn uninitialized(name: &str, target: Option<&Target>) -> Words {
-    let Text { en, zh } = match target {
-        Some(target) => first_at_fault(target),
+pub(super) fn uninitialized(name: &str, touched: Option<&Touched<'_>>) -> Words {
+    let Text { en, zh } = match touched {
+        Some(touched) => touched.first_at_fault(),
         None if name.is_empty() => text!("a value", "一个值"),
         None => text!("`{name}`", "`{name}`"),
     };
-    let help = match target.map(|target| target.region.space) {
+    let help = match touched.map(|touched| touched.region.space) {
         Some(Space::Device | Space::Managed | Space::DeviceHeap) => text!(
             "new device memory is not zeroed: fill all of it first, with `cudaMemset`, `cudaMemcpy` or a kernel; their sizes count bytes",
             "新分配的设备内存不会清零：先用 `cudaMemset`、`cudaMemcpy` 或核函数把它填满；这些调用的大小都以字节计",
@@ -264,8 +277,8 @@ pub(super) fn uninitialized(name: &str, target: Option<&Target>) -> Words {
         text!("{en} is used, but was never given a value", "使用了{zh}，但它从未被赋值"),
         help,
     );
-    match target {
-        Some(target) => words.with_origin(target),
+    match touched {
+        Some(touched) => words.with_origin(touched),
         None => words,
     }
 }

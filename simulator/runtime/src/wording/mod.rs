@@ -3,13 +3,15 @@
 mod memory;
 mod ordering;
 mod stops;
+mod touched;
 
 use warpsim_ir::{Location, Program};
 use warpsim_lexer::Text;
-use warpsim_machine::{Action, Problem, Space, Target};
+use warpsim_machine::{Action, Problem, Space};
 
 pub(crate) use stops::stop;
 
+use self::touched::Touched;
 use crate::{Finding, Kind, text};
 
 /// What a finding says, before it has a place.
@@ -61,17 +63,22 @@ fn kind(problem: &Problem) -> Kind {
 
 fn words(program: &Program, found: &warpsim_machine::Finding) -> Words {
     let on_device = found.thread.is_some();
+    let touched = |target| Touched::new(program, target);
     match &found.problem {
-        Problem::OutOfBounds { action, target } => memory::out_of_bounds(*action, target, on_device),
+        Problem::OutOfBounds { action, target } => {
+            memory::out_of_bounds(*action, &touched(target), on_device)
+        }
         Problem::WildPointer { action, name, address } => memory::wild(*action, name, *address),
-        Problem::Misaligned { action, target, alignment } => memory::misaligned(*action, target, *alignment),
-        Problem::UseAfterFree { action, target } => memory::use_after_free(*action, target),
-        Problem::WrongSpace { action: Action::Free, target } => memory::wrong_free(target),
-        Problem::WrongSpace { action, target } => memory::wrong_space(*action, target, on_device),
-        Problem::ReadOnly { target } => memory::read_only(target),
-        Problem::FreeInside { target } => memory::free_inside(target),
+        Problem::Misaligned { action, target, alignment } => {
+            memory::misaligned(*action, &touched(target), *alignment)
+        }
+        Problem::UseAfterFree { action, target } => memory::use_after_free(*action, &touched(target)),
+        Problem::WrongSpace { action: Action::Free, target } => memory::wrong_free(&touched(target)),
+        Problem::WrongSpace { action, target } => memory::wrong_space(*action, &touched(target), on_device),
+        Problem::ReadOnly { target } => memory::read_only(&touched(target)),
+        Problem::FreeInside { target } => memory::free_inside(&touched(target)),
         Problem::Uninitialized { name, target, used } => {
-            let words = memory::uninitialized(name, target.as_ref());
+            let words = memory::uninitialized(name, target.as_ref().map(touched).as_ref());
             let elsewhere = (used.file, used.line) != (found.location.file, found.location.line);
             if elsewhere {
                 words.also(*used, text!("its value is used here", "它的值在这里被使用"))
@@ -80,9 +87,9 @@ fn words(program: &Program, found: &warpsim_machine::Finding) -> Words {
             }
         }
         Problem::Race { scope, target, first, second, same_value } => {
-            ordering::race(program, *scope, target, [first, second], *same_value)
+            ordering::race(program, *scope, &touched(target), [first, second], *same_value)
         }
-        Problem::AsyncCopyPending { target, copy } => ordering::copy_pending(target, *copy),
+        Problem::AsyncCopyPending { target, copy } => ordering::copy_pending(&touched(target), *copy),
         Problem::DivergentBarrier { arrived, threads, other } => {
             ordering::divergent_barrier(*arrived, *threads, *other)
         }
@@ -129,43 +136,5 @@ fn space(space: Space) -> Text {
         Space::Constant => text!("constant memory", "常量内存"),
         Space::Shared => text!("shared memory", "共享内存"),
         Space::Local => text!("local memory", "本地内存"),
-    }
-}
-
-/// Whether it is a run of bytes, as in a copy, rather than one element.
-fn is_block(target: &Target) -> bool {
-    target.element_size == 1 && target.bytes > 1
-}
-
-/// The whole variable or allocation.
-fn whole(target: &Target) -> Text {
-    match &target.name[..] {
-        "" => text!("an allocation", "一块内存"),
-        name => text!("`{name}`", "`{name}`"),
-    }
-}
-
-/// The part that was touched: `a[3]`.
-fn element(target: &Target) -> Text {
-    let (name, index, offset) = (&target.name, target.index(), target.offset);
-    if is_block(target) {
-        let (Text { en, zh }, last) = (whole(target), i128::from(offset) + i128::from(target.bytes) - 1);
-        text!("the range of bytes {offset} to {last} of {en}", "{zh}的第 {offset} 到 {last} 字节")
-    } else if index == 0 && target.length() == 1 {
-        whole(target)
-    } else if name.is_empty() {
-        text!("element {index} of an allocation", "一块内存里下标为 {index} 的元素")
-    } else {
-        text!("`{name}[{index}]`", "`{name}[{index}]`")
-    }
-}
-
-/// The element at fault. Of a run of bytes, only the first at fault is known.
-fn first_at_fault(target: &Target) -> Text {
-    let (Text { en, zh }, offset) = (whole(target), target.offset);
-    if is_block(target) {
-        text!("byte {offset} of {en}", "{zh}的第 {offset} 字节")
-    } else {
-        element(target)
     }
 }

@@ -2,9 +2,10 @@
 
 use warpsim_ir::{Location, Program};
 use warpsim_lexer::Text;
-use warpsim_machine::{Action, Agent, Party, RaceScope, Space, Target};
+use warpsim_machine::{Action, Agent, Party, RaceScope, Space};
 
-use super::{Words, first_at_fault, is_block, space, triple, verb};
+use super::touched::Touched;
+use super::{Words, space, triple, verb};
 use crate::text;
 
 fn agent(program: &Program, party: &Party) -> Text {
@@ -33,12 +34,12 @@ fn agent(program: &Program, party: &Party) -> Text {
 }
 
 /// "`tile[3]` (of 64 elements)".
-fn element_with_size(target: &Target) -> Text {
-    let (Text { en, zh }, length) = (first_at_fault(target), target.length());
-    if is_block(target) || length <= 1 {
+fn element_with_size(touched: &Touched<'_>) -> Text {
+    let (Text { en, zh }, extent) = (touched.first_at_fault(), touched.extent());
+    if touched.is_block() || touched.target.length() <= 1 {
         return Text { en, zh };
     }
-    text!("{en} (of {length} elements)", "{zh}（共 {length} 个元素）")
+    text!("{en} (of {extent} elements)", "{zh}（共 {extent} 个元素）")
 }
 
 /// "written by the host".
@@ -50,13 +51,13 @@ fn deed(program: &Program, party: &Party) -> Text {
 pub(super) fn race(
     program: &Program,
     scope: RaceScope,
-    target: &Target,
+    touched: &Touched<'_>,
     parties: [&Party; 2],
     same_value: bool,
 ) -> Words {
     let [first, second] = parties.map(|party| deed(program, party));
     let (Text { en, zh }, Text { en: space_en, zh: space_zh }) =
-        (element_with_size(target), space(target.region.space));
+        (element_with_size(touched), space(touched.region.space));
     let (Text { en: first_en, zh: first_zh }, Text { en: second_en, zh: second_zh }) = (&first, &second);
     let message = text!(
         "{en} in {space_en} is {second_en} and {first_en}, with nothing to order the two",
@@ -70,7 +71,7 @@ pub(super) fn race(
             "写入的都是同一个值，在现在的显卡上能用；更稳妥的做法是只让一个线程写，或者用原子操作",
         )
     } else {
-        cure(scope, target.region.space, both_write || line(parties[0]) == line(parties[1]))
+        cure(scope, touched.region.space, both_write || line(parties[0]) == line(parties[1]))
     };
     let other = text!("{first_en} here", "在这里{first_zh}");
     Words::new("race", message, help).also(parties[0].location, other)
@@ -116,8 +117,8 @@ fn cure(scope: RaceScope, space: Space, may_be_update: bool) -> Text {
     )
 }
 
-pub(super) fn copy_pending(target: &Target, copy: Location) -> Words {
-    let Text { en, zh } = first_at_fault(target);
+pub(super) fn copy_pending(touched: &Touched<'_>, copy: Location) -> Words {
+    let Text { en, zh } = touched.first_at_fault();
     let message = text!(
         "{en} is used while the asynchronous copy that fills it may be unfinished",
         "使用了{zh}，但填充它的异步复制可能还没有完成",
