@@ -90,6 +90,21 @@ fn a_callback_may_not_use_the_device() {
 }
 
 #[test]
+fn a_reset_gives_device_variables_their_first_values() {
+    let run = run(r#"__device__ int given = 5, unset, *alias = &given;
+        __global__ void show() { printf("%d %d %d,", given, unset, *alias); given = unset = 7; alias = &unset; }
+        int main() {
+            cudaStream_t apart;
+            cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
+            show<<<1, 1, 0, apart>>>();
+            cudaDeviceReset();
+            show<<<1, 1>>>();
+            cudaDeviceReset();
+        }"#);
+    assert_eq!((&run.stdout[..], codes(&run.report)), ("5 0 5,5 0 5,", vec![]));
+}
+
+#[test]
 fn copies_overlap_only_in_opposite_directions() {
     let report = queue(
         "cudaMemcpyAsync(d, pinned, 1 << 18, cudaMemcpyHostToDevice, a);

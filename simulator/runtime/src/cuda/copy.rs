@@ -254,6 +254,9 @@ impl Runtime<'_> {
 
     /// Copies bytes from outside the program into its memory.
     pub(super) fn upload(&mut self, to: u64, bytes: &[u8], order: &Order) -> Status {
+        if bytes.is_empty() {
+            return Ok(());
+        }
         let staging = self.machine.allocate(Space::Heap, bytes.len() as u64, "")?;
         self.machine.write(staging, bytes)?;
         let copied = self.machine.copy(to, staging, bytes.len() as u64, Actor::Stream(order));

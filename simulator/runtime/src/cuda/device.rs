@@ -115,6 +115,6 @@ impl Runtime<'_> {
         (cuda.device, cuda.events, cuda.graphs) = Default::default();
         cuda.shared_limits.clear();
         cuda.streams.destroy_all();
-        Ok(())
+        self.restore_symbols()
     }
 }

@@ -44,7 +44,7 @@ impl Runtime<'_> {
     pub fn write_device(&mut self, address: u64, bytes: &[u8]) -> Result<(), DirectError> {
         self.direct(|runtime| {
             let order = runtime.next_order(DEFAULT);
-            if bytes.is_empty() { Ok(()) } else { runtime.upload(address, bytes, &order) }
+            runtime.upload(address, bytes, &order)
         })
     }
 

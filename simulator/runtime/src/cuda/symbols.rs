@@ -2,8 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpsim_ir::{Base, Global, GlobalId, Location, Op, Program, Side, Space};
+use warpsim_machine::Actor;
 
 use super::errors::{Call, Error, Failure, Status};
+use super::streams::DEFAULT;
 use crate::{Finding, Kind, Runtime, text};
 
 /// A call's arguments may run this many lines past its name.
@@ -51,6 +53,22 @@ impl<'a> Runtime<'a> {
 
     pub(super) fn symbol_at(&self, address: u64) -> Option<(GlobalId, &'a Global)> {
         self.symbols().find(|(id, _)| self.machine.global_address(*id) == address)
+    }
+
+    /// Gives the device's variables their first values again, as a new context does.
+    pub(super) fn restore_symbols(&mut self) -> Status {
+        self.catch_up(DEFAULT)?;
+        let order = self.next_order(DEFAULT);
+        for (id, global) in self.symbols().filter(|(_, global)| global.space != Space::Managed) {
+            let address = self.machine.global_address(id);
+            self.machine.fill(address, 0, global.size, Actor::Stream(&order))?;
+            self.upload(address, &global.bytes, &order)?;
+        }
+        self.synchronize_device()?;
+        if let Some(initializer) = self.program.initialize_device {
+            self.call(initializer, &[])?;
+        }
+        Ok(())
     }
 
     pub(super) fn forbid_stand_in(&mut self, address: u64) -> Status {
