@@ -10,15 +10,10 @@ use crate::progress::Progress;
 
 pub fn mount(progress: &Progress) {
     for listing in find_all(&page(), "[data-runnable]:not([data-exercise] *, [data-playground] *)") {
-        add_buttons(&listing, ".listing-actions", choose("Run", "运行"), choose("Edit", "编辑"));
+        add_buttons(&listing, ".listing-actions", choose("Run", "运行"));
     }
     for exercise in find_all(&page(), "[data-exercise]") {
-        add_buttons(
-            &exercise,
-            ".exercise-work .listing-actions",
-            choose("Check", "检查"),
-            choose("Answer", "作答"),
-        );
+        add_buttons(&exercise, ".exercise-work .listing-actions", choose("Check", "检查"));
         let (name, store) = (attribute(&exercise, "data-exercise"), progress.clone());
         progress.watch(move || {
             let solved = store.read(|store| store.record().solved.contains(&name));
@@ -27,10 +22,10 @@ pub fn mount(progress: &Progress) {
     }
 }
 
-fn add_buttons(element: &Element, place: &str, run: &str, edit: &str) {
+fn add_buttons(element: &Element, place: &str, run: &str) {
     let Some(place) = find(element, place) else { return };
     let buttons = html! {
-        button.button type="button" data-open="edit" { (edit) }
+        button.button type="button" data-open="edit" { (choose("Edit", "编辑")) }
         button.button.primary type="button" data-open="run" { (run) }
         span.launch-failure role="alert" {
             (choose("The editor could not load. Check your connection and reload.", "编辑器加载失败，请检查网络后刷新页面。"))

@@ -49,7 +49,8 @@ async function dropOtherReleases() {
 async function respond(request) {
   const path = request.url.slice(scope.length).split(/[?#]/)[0].replace(/(^|\/)$/, "$1index.html");
   const savedCopy = (/** @type {string} */ file) => caches.match(scope + file, { cacheName: CACHE });
-  const saved = await savedCopy(path);
+  // Hosts such as GitHub Pages also serve a page without its extension.
+  const saved = (await savedCopy(path)) ?? (await savedCopy(`${path}.html`));
   if (saved && path.startsWith("assets/")) return saved;
   const fresh = fetch(request);
   if (saved) {

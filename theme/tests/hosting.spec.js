@@ -78,7 +78,9 @@ test("once saved, the course, search and the simulator work with the host down",
   await page.locator('.search a[href*="06-coalescing"]').first().click();
   await expect(page.locator(".lab[data-ready]").first()).toBeVisible();
 
-  await page.goto(host.url + FIRST_LESSON);
+  expect(await page.evaluate(async (address) => (await fetch(address)).ok, `${host.url}zh/print.html`)).toBe(true);
+
+  await page.goto(host.url + FIRST_LESSON.replace(".html", ""));
   const listing = page.locator("[data-runnable]").first();
   await listing.locator('[data-open="run"]').click();
   const bench = new Workbench(listing);

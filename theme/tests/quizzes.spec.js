@@ -41,6 +41,7 @@ test("a number is graded however it is typed, and a likely wrong one is explaine
   await expect(await answer("many")).toContainText("Type a number");
   await expect(await answer(await likely.getAttribute("data-number"))).toHaveText("Not quite.");
   await expect(likely).toBeVisible();
+  await expect(likely).toContainText(/^Not \d/);
   const fullWidth = right.replace(/\d/g, (digit) => String.fromCharCode(0xff10 + Number(digit)));
   await expect(await answer(` ${fullWidth} `)).toHaveText("Right.");
   await expect(likely).toBeHidden();

@@ -69,7 +69,8 @@ pub(super) fn transcript(page: &mut Expander, arguments: &mut Arguments) -> Resu
 
 pub(super) fn timings(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let (name, mut data) = open(page, arguments)?;
-    let rows = rungs(page, &name, arguments)?;
+    let (rows, against) = rungs(page, &name, arguments)?;
+    data["against"] = against.into();
     data["has_library"] = rows.iter().any(|timing| timing.library.is_some()).into();
     let row = |timing: &Timing| {
         json!({
@@ -89,16 +90,12 @@ pub(super) fn timings(page: &mut Expander, arguments: &mut Arguments) -> Result<
 
 pub(super) fn ladder(page: &mut Expander, arguments: &mut Arguments) -> Result<String> {
     let (name, mut data) = open(page, arguments)?;
-    let mut rows = rungs(page, &name, arguments)?;
-    let yardstick = arguments.read("against", |rung| Timing::read(page, &name, rung))?;
+    let (rows, _) = rungs(page, &name, arguments)?;
     let unit = rows.first().map(|timing| timing.unit.clone()).unwrap_or_default();
     ensure!(
-        rows.iter().chain(&yardstick).all(|timing| timing.unit == unit),
+        rows.iter().all(|timing| timing.unit == unit),
         "the rungs have different units: choose some with `rungs`"
     );
-    if let Some(yardstick) = yardstick {
-        rows.iter_mut().for_each(|timing| timing.compare_with(&yardstick));
-    }
     let libraries: BTreeSet<&str> = rows.iter().filter_map(|timing| timing.library.as_deref()).collect();
     data["library"] = Vec::from_iter(libraries).join(" / ").into();
     let bar = |timing: &Timing| {
@@ -112,10 +109,17 @@ pub(super) fn ladder(page: &mut Expander, arguments: &mut Arguments) -> Result<S
     chart::bars(page, &rows.iter().map(bar).collect::<Result<Vec<_>>>()?, &unit, data)
 }
 
-/// The rows that `rungs` names, or all.
-fn rungs(page: &Expander, name: &str, arguments: &mut Arguments) -> Result<Vec<Timing>> {
+/// The rows that `rungs` names, or all; and the rung that `against` has them compared with.
+fn rungs(page: &Expander, name: &str, arguments: &mut Arguments) -> Result<(Vec<Timing>, Option<String>)> {
     let all = evidence::keys(&page.project.evidence.get(name, ["timings"])?);
-    arguments.list("rungs").unwrap_or(all).iter().map(|rung| Timing::read(page, name, rung)).collect()
+    let chosen = arguments.list("rungs").unwrap_or(all);
+    let mut rows = chosen.iter().map(|rung| Timing::read(page, name, rung)).collect::<Result<Vec<_>>>()?;
+    let against = arguments.read("against", |rung| {
+        let yardstick = Timing::read(page, name, rung)?;
+        rows.iter_mut().try_for_each(|timing| timing.compare_with(&yardstick))?;
+        Ok(yardstick.rung)
+    })?;
+    Ok((rows, against))
 }
 
 impl Timing {
@@ -129,11 +133,13 @@ impl Timing {
     }
 
     /// Puts another rung in the place of the library.
-    fn compare_with(&mut self, yardstick: &Self) {
+    fn compare_with(&mut self, yardstick: &Self) -> Result<()> {
+        ensure!(self.unit == yardstick.unit, "`{}` has another unit than `{}`", self.rung, yardstick.rung);
         let is_other = self.rung != yardstick.rung;
         self.is_reference |= !is_other;
         self.library = is_other.then(|| yardstick.rung.clone());
         self.ratio = is_other.then(|| self.rate / yardstick.rate);
+        Ok(())
     }
 
     /// A share that would round to one digit gets a decimal.

@@ -1,7 +1,6 @@
 //! The service worker that saves the course for reading offline.
 
 use super::assets::Assets;
-use super::bare::PRINT_PAGE;
 use crate::Project;
 use crate::digest::digest;
 use crate::files::{self, Tree};
@@ -10,12 +9,10 @@ use serde_json::json;
 
 /// The worker names every file and their joint hash, so it changes with each release and browsers replace it.
 pub(super) fn add_worker(project: &Project, assets: &Assets, site: &mut Tree) -> Result<()> {
-    let saved = || site.iter().filter(|(path, _)| !path.ends_with(PRINT_PAGE));
-    let paths = saved()
-        .map(|(path, _)| path.clone())
-        .chain(assets.files.keys().map(|path| format!("{}{path}", assets.folder)));
+    let asset_paths = assets.files.keys().map(|path| format!("{}{path}", assets.folder));
+    let paths = site.keys().cloned().chain(asset_paths);
     let release = json!({
-        "version": digest(saved().map(|(_, bytes)| bytes)),
+        "version": digest(site.values()),
         "assets": assets.folder,
         "files": paths.collect::<Vec<_>>(),
     });

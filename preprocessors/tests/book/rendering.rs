@@ -94,6 +94,7 @@ fn measured_results_name_their_run() {
         ("{{#transcript sum lines=2}}", "<kbd>./sum</kbd><samp>…&#10;two&#10;…</samp>"),
         ("{{#timings sum}}", "7.5–9"),
         ("{{#ladder sum title=\"{{#ratio 16 / 2}} to go\"}}", "--length: 12.5%"),
+        ("{{#timings sum against=slow}}", "Of slow</th>"),
         ("{{#ladder sum against=slow}}", "GB/s · 800%"),
         ("{{#ptxas sum twice}}", "Used 12 registers"),
         ("{{#nsight sum}}", "DRAM throughput, % of peak</th><td>91.3"),

@@ -35,6 +35,17 @@ fn output_is_labelled_stays_text_and_follows_the_source() {
 }
 
 #[test]
+fn an_unchanged_program_is_not_run_again() {
+    let book = book("{{#output cuda/kernels.cu}}");
+    book.page(English);
+    for entry in std::fs::read_dir(book.0.path().join("target/book/runs")).unwrap() {
+        let path = entry.unwrap().path();
+        std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace("<b>42", "kept")).unwrap();
+    }
+    assert_has(&book.page(English), &["<samp>kept"]);
+}
+
+#[test]
 fn counters_come_from_the_run() {
     let book = book(
         "{{#profile cuda/listings/strided.cu define=STRIDE=2}}\n\n\
