@@ -8,6 +8,9 @@ use std::path::Path;
 /// `theme/index.hbs` puts this before a page's content.
 const CONTENT_MARK: &str = "<!--content-->";
 pub(super) const PRINT_PAGE: &str = "print.html";
+pub(super) const NOT_FOUND_PAGE: &str = "404.html";
+/// What mdBook writes, beside the pages, that the site keeps.
+const KEPT: [&str; 4] = [PRINT_PAGE, NOT_FOUND_PAGE, ".nojekyll", "CNAME"];
 
 pub(super) struct BarePages {
     pub edition: Edition,
@@ -36,7 +39,7 @@ impl BarePages {
         };
         let contents = edition.pages.iter().map(|page| content(&page.address())).collect::<Result<_>>()?;
         let print = content(PRINT_PAGE)?;
-        remove_stock_theme(folder, &project.content.join(edition.language.source_folder()))?;
+        remove_stock_theme(folder, project, &edition)?;
         Ok(Self { edition, contents, print })
     }
 }
@@ -46,12 +49,15 @@ fn with_scrolling_tables(content: &str) -> String {
     content.replace(r#"<div class="table-wrapper">"#, r#"<div class="table-wrapper" tabindex="0">"#)
 }
 
-/// mdBook always writes its own styles and scripts, which no page uses.
-fn remove_stock_theme(folder: &Path, sources: &Path) -> Result<()> {
+/// mdBook always writes its own styles and scripts, which no page uses. The bare pages stay until they are replaced,
+/// so that a browser which asks meanwhile gets one that asks again.
+fn remove_stock_theme(folder: &Path, project: &Project, edition: &Edition) -> Result<()> {
+    let sources = project.content.join(edition.language.source_folder());
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name();
-        if sources.join(&name).exists() || name == ".nojekyll" || name == "CNAME" {
+        let is_page = edition.pages.iter().any(|page| name == *page.address());
+        if is_page || sources.join(&name).exists() || KEPT.iter().any(|kept| name == *kept) {
             continue;
         }
         if entry.path().is_dir() { fs::remove_dir_all(entry.path())? } else { fs::remove_file(entry.path())? }

@@ -1,6 +1,7 @@
 //! The 404 page. A host serves one for any address, so it holds both languages, and its own styles and script.
 
 use super::assets::Assets;
+use super::bare::NOT_FOUND_PAGE;
 use crate::files::{self, Tree};
 use crate::{Edition, Project};
 use anyhow::Result;
@@ -27,7 +28,7 @@ pub(super) fn add_pages(
     });
     let html = editions[0].templates.render("not-found", &data)?;
     for edition in editions {
-        site.insert(format!("{}404.html", edition.language.site_prefix()), html.clone().into_bytes());
+        site.insert(format!("{}{NOT_FOUND_PAGE}", edition.language.site_prefix()), html.clone().into_bytes());
     }
     Ok(())
 }
