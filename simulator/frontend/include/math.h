@@ -119,6 +119,7 @@ inline long double powl(long double x, long double y) { return pow((double)x, (d
 template <class T> __WS_BOTH typename std::enable_if<__is_same(T, long double), T>::type abs(T x) { return fabs(x); }
 
 namespace std {
+template <class A, class B, class C> auto hypot(A x, B y, C z) { return ::hypot(::hypot(x, y), z); }
 #define __WS_EXPORT(name) using ::name; using ::name##f;
 __WS_STANDARD_UNARY(__WS_EXPORT)
 __WS_STANDARD_BINARY(__WS_EXPORT)

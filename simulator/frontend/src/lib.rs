@@ -70,14 +70,24 @@ pub fn compile(name: &str, source: &[u8], options: &Options) -> Compilation {
         passes.push(preprocess(name, source, options, true, &mut sources));
     }
     let mut diagnostics: Vec<_> = passes.iter().flat_map(|pass| pass.diagnostics.iter().cloned()).collect();
+    let mut late_errors = Vec::new();
     let program = if only_warnings(&diagnostics) {
-        translate(&passes, &sources, &options.limits, &mut diagnostics)
+        translate(&passes, &sources, &options.limits, &mut diagnostics, &mut late_errors)
     } else {
         None
     };
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file == 0, diagnostic.span.start));
+    let mut diagnostics = [diagnostics, late_errors].map(in_source_order).concat();
     diagnostics.dedup();
+    for error in diagnostics.iter_mut().filter(|diagnostic| diagnostic.kind == DiagnosticKind::Error) {
+        error.span = passes[0].widened_to_macro_use(error.span, &sources);
+    }
     Compilation { sources, diagnostics, program }
+}
+
+/// Headers come before the main file.
+fn in_source_order(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.sort_by_key(|Diagnostic { span, .. }| (span.file == 0, span.file, span.start));
+    diagnostics
 }
 
 fn only_warnings(diagnostics: &[Diagnostic]) -> bool {
@@ -116,8 +126,10 @@ fn translate(
     sources: &SourceMap,
     limits: &Limits,
     diagnostics: &mut Vec<Diagnostic>,
+    late_errors: &mut Vec<Diagnostic>,
 ) -> Option<Program> {
-    let parsed: Vec<_> = passes.iter().map(|pass| parser::parse(&pass.tokens, limits.nesting)).collect();
+    let parsed: Vec<_> =
+        passes.iter().map(|pass| parser::parse(&pass.tokens, sources, limits.nesting)).collect();
     let mut checkers = Vec::new();
     for (pass, (declarations, syntax_error)) in passes.iter().zip(&parsed) {
         let catches =
@@ -125,12 +137,14 @@ fn translate(
         let mut checker = Checker::new(sources, limits, catches);
         checker.check_file(declarations, syntax_error.is_none());
         diagnostics.extend(checker.diagnostics.drain(..).chain(syntax_error.as_deref().cloned()));
-        if !only_warnings(diagnostics) {
+        late_errors.append(&mut checker.late_errors);
+        if !only_warnings(diagnostics) || !late_errors.is_empty() {
             return None;
         }
         checkers.push(checker);
     }
     let program = lower::lower(&mut checkers).and_then(optimize::optimize);
-    diagnostics.extend(checkers.into_iter().flat_map(|checker| checker.diagnostics));
+    diagnostics
+        .extend(checkers.into_iter().flat_map(|checker| [checker.diagnostics, checker.late_errors].concat()));
     program.map_err(|error| diagnostics.push(*error)).ok().filter(|_| only_warnings(diagnostics))
 }

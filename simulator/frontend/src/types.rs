@@ -5,6 +5,8 @@ use warpsim_ir::Scalar;
 use crate::intern::Interner;
 
 pub const POINTER_BYTES: u64 = 8;
+/// The size of `long double` and of a pointer to a member function, though each holds eight bytes here.
+pub const WIDEST_SCALAR_BYTES: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClassId(pub usize);

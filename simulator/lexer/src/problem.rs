@@ -80,6 +80,10 @@ crate::problems! {
         "cannot find the header `{name}`", "找不到头文件 `{name}`";
         "check the spelling; if it is your own file, give its folder with `-I`, or paste its text here",
         "请检查拼写；如果是你自己的文件，请用 `-I` 指出所在目录，或把它的内容粘贴到这里" }
+    Error missing_sample_header(name) {
+        "cannot find the header `{name}`", "找不到头文件 `{name}`";
+        "it comes with NVIDIA's cuda-samples and not with CUDA: give their `Common` folder with `-I`, or remove the line and write the few helpers that the program uses",
+        "它属于 NVIDIA 的 cuda-samples，不随 CUDA 提供：请用 `-I` 指出其中的 `Common` 目录，或者删掉这一行，自己写出程序用到的那几个辅助函数" }
     Unsupported unsupported_header(name, library) {
         "`<{name}>` is part of {library}, which warpsim does not simulate", "`<{name}>` 属于 {library}，warpsim 不模拟它";
         "remove the line if the program does not use it; otherwise build the program with nvcc",

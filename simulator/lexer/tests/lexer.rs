@@ -174,6 +174,7 @@ fn mistakes_are_reported_at_their_line() {
     refuses("#define A 1\n#define A 2", "macro_redefined", 2);
     refuses("\n#include <nope.h>", "missing_header", 2);
     refuses("\n#include <thrust/sort.h>", "unsupported_header", 2);
+    refuses("#include <helper_cuda.h>", "missing_sample_header", 1);
     refuses("#include <regex>", "unsupported_standard_header", 1);
 }
 

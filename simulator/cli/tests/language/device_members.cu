@@ -1,4 +1,4 @@
-// Packed fields, pointers to members and a copy of *this in device code.
+// Packed fields, a nameless shared union, pointers to members and a copy of *this in device code.
 #include <cstdio>
 
 #pragma pack(push, 1)
@@ -12,11 +12,14 @@ struct Scaler {
 };
 
 __global__ void update(Record *records, int Scaler::*field, Scaler scaler) {
+    __shared__ union { int whole; float real; };
+    if (threadIdx.x == 0) whole = 1;
+    __syncthreads();
     Record &mine = records[threadIdx.x];
     int (Scaler::*method)(int) const = threadIdx.x % 2 ? &Scaler::twice : &Scaler::apply;
     mine.count += (scaler.*method)(10) + scaler.*field;
     mine.at = make_float2(mine.count, 0.5f);
-    mine.pair[1] = mine.at.x + 1;
+    mine.pair[1] = mine.at.x + whole;
 }
 
 int main() {

@@ -9,6 +9,7 @@ __global__ void integers() {
     EXPECT(__funnelshift_l(0x80000000, 1, 33) == 3 && __funnelshift_r(2, 1, 1) == 0x80000001 && __fns(0x58, 0, 2) == 4);
     EXPECT(__mulhi(-1, 1) == -1 && __umulhi(1u << 31, 6) == 3 && __mul24(0x1ffffff, 2) == -2 && __sad(-2, 5, 1) == 8);
     EXPECT(__dp4a(0x01ff0203, 0x01010101, 10) == 15 && __vaddus4(0xf0010203, 0x20010101) == 0xff020304);
+    EXPECT(__vmaxs2(0xffff0001, 0x00020000) == 0x00020001 && __vmins4(0x80, 1) == 0x80 && __vsadu4(0x0105, 0x0302) == 5);
     EXPECT(min(-1, 1u) == 1 && max(-3LL, 2LL) == 2 && min(7UL, 9UL) == 7 && max(1.5f, 2.0) == 2 && min(NAN, 1.0f) == 1);
 }
 

@@ -12,6 +12,9 @@ __device__ int rank_in(cg::thread_group group) {
 
 __global__ void tiles() {
     int t = threadIdx.x;
+    unsigned lower;
+    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lower));
+    EXPECT(__popc(lower) == t % 32);
     cg::thread_block block = cg::this_thread_block();
     cg::thread_block_tile<8> tile = cg::tiled_partition<8>(block);
     int whole = rank_in(block), part = rank_in(tile), dynamic = rank_in(cg::tiled_partition(block, 4));

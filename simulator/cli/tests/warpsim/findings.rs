@@ -245,7 +245,7 @@ fn a_kernel_cannot_print_a_string_that_is_on_the_host() {
 
 #[test]
 fn memory_with_no_name_is_described_by_its_elements() {
-    let report = run("#include <vector>\nint main() { std::vector<int> v(10); return v[10]; }").report;
+    let report = run("#include <vector>\nint main() { std::vector<int> v(10); return v.data()[10]; }").report;
     let message = &report.findings[0].message;
     assert!(
         message.starts_with("element 10 of an allocation is read, but the allocation has 10 elements"),

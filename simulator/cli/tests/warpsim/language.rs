@@ -22,3 +22,23 @@ fn each_mistake_is_named_at_its_line() {
     }
     assert!(faults.is_empty(), "{faults}");
 }
+
+#[test]
+fn an_error_in_a_macros_arguments_is_at_the_line_where_its_use_starts() {
+    let report = run("#define CHECK(call) (void)(call)\nint main() { CHECK(cudaFree(\nmissing)); }").report;
+    assert_eq!(codes(&report), [("undeclared", 2)]);
+}
+
+#[test]
+fn a_syntax_error_from_a_macro_names_it() {
+    let report = run("#define N 256;\nfloat table[N];").report;
+    let shown = report.render_findings(false);
+    assert!(shown.contains("`N` is a macro"), "{shown}");
+}
+
+#[test]
+fn a_finding_names_the_vector_that_is_indexed() {
+    let report = run("#include <vector>\nint main() { std::vector<int> counts(4); counts[4] = 1; }").report;
+    let message = &report.findings[0].message;
+    assert!(message.starts_with("`counts[4]` is written"), "{message}");
+}

@@ -1,31 +1,72 @@
 // What `throw` and `catch` are compiled into. The compiler numbers the types.
 #pragma once
+#include <stdlib.h>
 
 static bool __ws_unwinding;
 
-// The thrown object, as its own type and as each of its bases.
-static struct {
+// The thrown object as one of the types that can catch it.
+struct __ws_view {
+    long type;
+    void *object;
+    __ws_view *next;
+};
+struct __ws_exception {
+    void *object;
+    void (*destroy)(void *);
     const char *what;
-    int views;
-    long type[16];
-    void *object[16];
-} __ws_thrown;
+    __ws_view *views;
+    int holds;
+};
+// An exception lives while it is in flight or being handled, and after `throw;` it is both.
+struct __ws_hold {
+    __ws_exception *exception;
+    __ws_hold *next;
+};
+static __ws_hold *__ws_in_flight, *__ws_handled;
 
-inline void __ws_throw(const char *what) {
-    __ws_thrown.what = what;
-    __ws_thrown.views = 0;
+inline void __ws_send(__ws_exception *exception) {
+    exception->holds++;
+    __ws_in_flight = new __ws_hold{exception, __ws_in_flight};
 }
-
+template <class T> void __ws_delete_thrown(void *object) {
+    ((T *)object)->~T();
+    free(object);
+}
+template <class T> void __ws_throw(T *object, const char *what) {
+    __ws_send(new __ws_exception{object, __ws_delete_thrown<T>, what, nullptr, 0});
+}
 inline void __ws_throw_as(long type, void *object) {
-    if (__ws_thrown.views == 16) return;
-    __ws_thrown.type[__ws_thrown.views] = type;
-    __ws_thrown.object[__ws_thrown.views++] = object;
+    __ws_view *&views = __ws_in_flight->exception->views;
+    views = new __ws_view{type, object, views};
+}
+inline void __ws_rethrow() {
+    if (!__ws_handled) __ws_terminate("`throw;` outside a handler");
+    __ws_send(__ws_handled->exception);
 }
 
-inline void *__ws_catch(long type) {
-    for (int view = 0; view < __ws_thrown.views; view++)
-        if (__ws_thrown.type[view] == type) return __ws_thrown.object[view];
-    return nullptr;
+inline void *__ws_match(long type) {
+    __ws_view *view = __ws_in_flight->exception->views;
+    while (view && view->type != type) view = view->next;
+    return view ? view->object : nullptr;
+}
+inline void __ws_begin_catch() {
+    __ws_hold *hold = __ws_in_flight;
+    __ws_in_flight = hold->next;
+    hold->next = __ws_handled;
+    __ws_handled = hold;
+}
+inline void __ws_end_catch() {
+    __ws_hold *hold = __ws_handled;
+    __ws_exception *exception = hold->exception;
+    __ws_handled = hold->next;
+    delete hold;
+    if (--exception->holds > 0) return;
+    exception->destroy(exception->object);
+    while (__ws_view *view = exception->views) {
+        exception->views = view->next;
+        delete view;
+    }
+    delete exception;
 }
 
-inline void __ws_uncaught() { __ws_terminate(__ws_thrown.what); }
+inline void __ws_uncaught() { __ws_terminate(__ws_in_flight->exception->what); }

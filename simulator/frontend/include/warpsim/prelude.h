@@ -28,6 +28,7 @@ public:
 #include <time.h>
 
 #include <math.h>
+#include <new>
 #include <typeinfo>
 #include <warpsim/exceptions.h>
 #include <warpsim/device.h>

@@ -3,7 +3,7 @@
 use warpsim_ir::{Binary, Compare};
 use warpsim_lexer::Span;
 
-use super::Checker;
+use super::{Checker, Execution};
 use crate::intern::Name;
 use crate::syntax;
 use crate::tree::{Expr, ExprKind, Statement};
@@ -39,6 +39,7 @@ impl<'a> Checker<'a> {
         let mut setup = Vec::new();
         let count = written.count.as_ref().map(|count| self.integer_expression(count)).transpose()?;
         let count = count.map(|count| self.keep(count.cast(Type::SIZE), &mut setup));
+        // The only placement that is not an address is `std::nothrow`.
         let placement =
             self.expressions(&written.placement)?.pop().filter(|place| place.ty.decayed().is_pointer());
         let keeps_length = count.is_some() && placement.is_none() && self.non_trivial(ty).destroy;
@@ -48,8 +49,18 @@ impl<'a> Checker<'a> {
             None => {
                 let bytes = count.clone().map_or(size.clone(), |count| count.binary(Binary::Multiply, size));
                 let operator = if count.is_some() { "operator new[]" } else { "operator new" };
-                self.call_allocator(ty, operator, "malloc", bytes.binary(Binary::Add, extra.clone()), span)?
-                    .offset(extra, 1)
+                let memory = self.call_allocator(
+                    ty,
+                    operator,
+                    "malloc",
+                    bytes.binary(Binary::Add, extra.clone()),
+                    span,
+                )?;
+                let memory = self.keep(memory, &mut setup);
+                if written.placement.is_empty() {
+                    setup.extend(self.throw_if_null(&memory)?);
+                }
+                memory.offset(extra, 1)
             }
         };
         let first = self.keep(memory.cast(ty.pointer()), &mut setup);
@@ -72,6 +83,16 @@ impl<'a> Checker<'a> {
             count.filter(|_| keeps_length).map(|count| length_cell(&first).pointed_at().initialize(count));
         setup.extend(record.into_iter().chain(step).map(Statement::Expression));
         Ok(first.wrapped(ty.pointer(), |first| ExprKind::Statements(setup, first)).at(span))
+    }
+
+    /// On the device a `new` that fails gives null, and on the host it throws.
+    fn throw_if_null(&mut self, memory: &Expr) -> Result<Option<Statement>> {
+        if self.execution() != Some(Execution::Host) {
+            return Ok(None);
+        }
+        let throw =
+            Statement::Expression(self.call_support("__ws_out_of_memory", Vec::new(), memory.span)?);
+        Ok(Some(Statement::If(memory.clone().compare_with_zero(Compare::Equal), Box::new(throw), None)))
     }
 
     pub(super) fn delete_expression(

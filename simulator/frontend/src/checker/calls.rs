@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
         let Some(Kind::Function(signature)) = pointer.ty.pointee().map(|function| function.kind) else {
             return Err(problems::not_callable(pointer.span, self.show(pointer.ty)));
         };
-        self.check_count(signature, &pointer, arguments.len(), span)?;
+        self.check_count(signature, &pointer, &arguments, span)?;
         let arguments = self.pass_all(signature, arguments)?;
         self.finish_call(
             tree::Call { callee: Callee::Pointer(Box::new(pointer)), arguments, ordered: 0 },
@@ -91,15 +91,15 @@ impl<'a> Checker<'a> {
         &self,
         signature: &Signature,
         pointer: &Expr,
-        given: usize,
+        arguments: &[Expr],
         span: Span,
     ) -> Result<()> {
-        let wanted = signature.parameters.len();
+        let (wanted, given) = (signature.parameters.len(), arguments.len());
         if given == wanted || (given > wanted && signature.variadic) {
             return Ok(());
         }
         Err(problems::argument_count(
-            span,
+            self.miscounted(arguments, wanted, span),
             self.sources.snippet(pointer.span),
             wanted,
             given,
@@ -189,6 +189,7 @@ impl<'a> Checker<'a> {
             signature.returns,
             span,
         )?;
+        self.check_constexpr_call(id, &call)?;
         Ok(match unused {
             Some(object) if !matches!(object.kind, ExprKind::Destination) => {
                 Expr::sequence(vec![object], call)
@@ -210,10 +211,31 @@ impl<'a> Checker<'a> {
             Execution::Kernel => Err(problems::kernel_not_launched(span, self.show_function(id))),
             // A `constexpr` function of either side may still give a constant; lowering checks the rest.
             _ if function.specifiers.is_constexpr => Ok(()),
-            Execution::Host if self.is_on_device() => Err(self.wrong_side(id, span)),
+            Execution::Host if self.is_on_device() => {
+                self.report_late(*self.wrong_side(id, span));
+                Ok(())
+            }
             Execution::Device if self.execution() == Some(Execution::Host) => Err(self.wrong_side(id, span)),
             _ => Ok(()),
         }
+    }
+
+    /// Device code may use the reader's `constexpr` host function only for a constant.
+    fn check_constexpr_call(&mut self, id: FunctionId, call: &Expr) -> Result<()> {
+        let function = &self.functions[id.0];
+        let is_host_only = function.specifiers.is_constexpr
+            && function.execution == Execution::Host
+            && !self.is_bundled(function.span);
+        let is_run = self.is_on_device() && !self.context.unevaluated;
+        if is_host_only
+            && is_run
+            && call.ty.is_arithmetic()
+            && !call.is_place()
+            && self.optional_integer(call)?.is_none()
+        {
+            self.report_late(*self.wrong_side(id, call.span));
+        }
+        Ok(())
     }
 
     pub fn wrong_side(&self, id: FunctionId, span: Span) -> Box<Diagnostic> {

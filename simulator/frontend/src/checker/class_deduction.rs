@@ -106,13 +106,12 @@ impl<'a> Checker<'a> {
         let (form, mut guesses) = (self.templates[template.0].form, Vec::new());
         for member in class.members.iter().flatten() {
             let Declaration::Function(function) = member else { continue };
-            if function.path.name() == CONSTRUCTOR && function.signature.parameters.len() >= arguments.len() {
+            let parameters = &function.signature.parameters;
+            let has_room = parameters.len() >= arguments.len()
+                || parameters.iter().any(|parameter| parameter.expansion.is_some());
+            if function.path.name() == CONSTRUCTOR && has_room {
                 let mut deduction = Deduction::new(form.parameters, form.scope);
-                let patterns = function
-                    .signature
-                    .parameters
-                    .iter()
-                    .map(|pattern| (&*pattern.ty, pattern.expansion.as_ref()));
+                let patterns = parameters.iter().map(|pattern| (&*pattern.ty, pattern.expansion.as_ref()));
                 self.deduce_list(&mut deduction, patterns, arguments, Self::deduce_argument)?;
                 let known: Vec<_> = deduction.values.into_iter().map_while(|value| value).collect();
                 guesses.extend((!deduction.conflicts && !known.is_empty()).then(|| flatten(&known)));

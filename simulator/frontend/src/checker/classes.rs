@@ -5,7 +5,7 @@ use warpsim_lexer::Span;
 use super::{Checker, Class, Completion, Entity, Field, NonTrivial, ScopeId, ScopeKind, Source};
 use crate::intern::Name;
 use crate::syntax::{self, Declaration};
-use crate::tree::{FunctionId, Statement};
+use crate::tree::{Expr, FunctionId};
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
 
@@ -22,6 +22,7 @@ impl<'a> Checker<'a> {
             completion: Completion::Declared,
             is_union: false,
             is_closure: false,
+            is_host_closure: false,
             captured_packs: Vec::new(),
             packing: None,
             has_friends: false,
@@ -49,11 +50,7 @@ impl<'a> Checker<'a> {
         class
     }
 
-    pub(super) fn declare_class(
-        &mut self,
-        written: &'a syntax::Class,
-        out: &mut Vec<Statement>,
-    ) -> Result<()> {
+    pub(super) fn declare_class(&mut self, written: &'a syntax::Class) -> Result<()> {
         let (name, span) = (written.path.name(), written.path.span);
         let home = self.owner_of(&written.path)?.unwrap_or(self.home());
         let known = self.scopes[home.0].tags.get(name).and_then(|ty| ty.class()).filter(|known| {
@@ -73,23 +70,23 @@ impl<'a> Checker<'a> {
         if self.open_classes == 0 {
             self.check_pending(|function| function.class == Some(class) && function.origin.is_none());
         }
-        if written.is_transparent { self.expose_fields(class, span, out) } else { Ok(()) }
+        if let Some(outer) = self.class_of_scope(home).filter(|_| written.is_transparent) {
+            self.classes[outer.0].fields.push(Field::plain("", Kind::Class(class).into(), 0));
+            let fields = self.named_fields(class);
+            self.scopes[home.0].names.extend(fields);
+        }
+        Ok(())
     }
 
-    /// The fields of a nameless union or struct are named directly in what holds it.
-    fn expose_fields(&mut self, inner: ClassId, span: Span, out: &mut Vec<Statement>) -> Result<()> {
-        let (ty, home) = (Kind::Class(inner).into(), self.home());
-        let names = self.scopes[self.classes[inner.0].scope.0].names.clone();
-        let fields = names.into_iter().filter(|(_, entity)| matches!(entity, Entity::Field(..)));
-        if let Some(outer) = self.class_of_scope(home) {
-            self.classes[outer.0].fields.push(Field::plain("", ty, 0));
-            self.scopes[home.0].names.extend(fields);
-            return Ok(());
-        }
-        let local = self.new_local("", ty, span);
-        out.push(Statement::Declare(local, None));
-        for (name, field) in fields {
-            let place = self.member_entity(self.local_place(local, span), field, name, span)?;
+    /// Those of a nameless union or struct are named directly in what holds it.
+    fn named_fields(&self, class: ClassId) -> Vec<(Name, Entity)> {
+        let names = self.scopes[self.classes[class.0].scope.0].names.clone();
+        names.into_iter().filter(|(_, entity)| matches!(entity, Entity::Field(..))).collect()
+    }
+
+    pub(super) fn expose_object(&mut self, object: &Expr) -> Result<()> {
+        for (name, field) in object.ty.class().map(|class| self.named_fields(class)).unwrap_or_default() {
+            let place = self.member_entity(object.clone(), field, name, object.span)?;
             self.bind_place(name, place);
         }
         Ok(())

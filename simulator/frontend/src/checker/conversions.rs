@@ -199,6 +199,7 @@ impl Checker<'_> {
             Some(pointee) if pointee.is_void() && to.is_pointer() => {
                 problems::void_pointer_needs_cast(value.span, shown)
             }
+            _ if value.ty.is_void() && !value.is_untyped() => problems::void_value(value.span, shown),
             _ => problems::cannot_convert(value.span, from, shown),
         }
     }

@@ -16,10 +16,14 @@ impl<'a> Checker<'a> {
     /// Inside a function, what must happen at run time goes to `out`.
     pub(super) fn declare(&mut self, declaration: &'a Declaration, out: &mut Vec<Statement>) -> Result<()> {
         match declaration {
-            Declaration::Variable(variable) => self.declare_variable(variable, out),
+            Declaration::Variable(variable) => self.declare_variable(variable, out).map(drop),
+            Declaration::NamelessObject(variable) => {
+                let object = self.declare_variable(variable, out)?;
+                self.expose_object(&object)
+            }
             Declaration::Bindings(bindings) => self.declare_bindings(bindings, None, out),
             Declaration::Function(function) => self.declare_function(function),
-            Declaration::Class(class) => self.declare_class(class, out),
+            Declaration::Class(class) => self.declare_class(class),
             Declaration::Enum(enumeration) => self.declare_enum(enumeration),
             Declaration::Alias { name, ty } => self.declare_alias(name, ty),
             Declaration::Namespace { name, inline, body } => {
@@ -35,23 +39,25 @@ impl<'a> Checker<'a> {
                 self.scopes[self.context.scope.0].imports.push(scope);
                 Ok(())
             }
-            Declaration::Using(path) => self.declare_using(path),
-            Declaration::StaticAssert { condition, message } => {
-                if self.constant_condition(condition)? {
-                    Ok(())
-                } else {
-                    // A bundled header names a feature that it lacks this way.
-                    Err(unsupported(message, condition.span)
-                        .filter(|_| self.is_bundled(condition.span))
-                        .unwrap_or_else(|| problems::static_assertion(condition.span, message)))
-                }
+            Declaration::Using(path, expansion) => {
+                self.expand(expansion.as_ref(), path.span, |checker| checker.declare_using(path)).map(drop)
             }
+            Declaration::StaticAssert { condition, message } => self.static_assert(condition, message),
             Declaration::Template { parameters, declaration } => {
                 self.declare_template(parameters, declaration)
             }
             Declaration::Instantiation(declaration) => self.declare_instantiation(declaration),
             Declaration::Access { .. } | Declaration::FriendClass => Ok(()),
         }
+    }
+
+    fn static_assert(&mut self, condition: &'a syntax::Expr, message: &str) -> Result<()> {
+        if self.constant_condition(condition)? {
+            return Ok(());
+        }
+        // A bundled header names a feature that it lacks this way.
+        let missing = unsupported(message, condition.span).filter(|_| self.is_bundled(condition.span));
+        Err(missing.unwrap_or_else(|| problems::static_assertion(condition.span, message)))
     }
 
     fn open_namespace(&mut self, name: Name, inline: bool) -> ScopeId {

@@ -53,12 +53,27 @@ impl<'a> Deduction<'a> {
         };
     }
 
+    fn set_extent(&mut self, written: Option<&syntax::Expr>, extent: Option<u64>) {
+        if let Some((path, extent)) = written.and_then(syntax::Expr::as_path).zip(extent) {
+            self.set(path.as_plain(), &Entity::Constant(extent, Type::SIZE));
+        }
+    }
+
     /// `T&&` and `auto&&` take an lvalue as a reference.
     fn forwards(&self, inner: &syntax::Type) -> bool {
         match &inner.kind {
             TypeKind::Named(path) => path.as_plain().is_some_and(|name| self.index(name).is_some()),
             kind => matches!(kind, TypeKind::Auto),
         }
+    }
+}
+
+/// The `T` of a parameter written as `std::initializer_list<T>`.
+pub fn listed_pattern(pattern: &syntax::Type) -> Option<&syntax::Type> {
+    let TypeKind::Named(path) = &bare(pattern).kind else { return None };
+    match (path.name(), path.last().arguments.as_deref()?) {
+        ("initializer_list", [TemplateArgument { value: TypeOrValue::Type(element), .. }]) => Some(element),
+        _ => None,
     }
 }
 
@@ -189,16 +204,7 @@ impl<'a> Checker<'a> {
         argument: &Expr,
     ) -> Result<()> {
         if let ExprKind::Braces(elements) = &argument.kind {
-            let element = match &bare(pattern).kind {
-                TypeKind::Named(path) if path.name() == "initializer_list" => {
-                    path.last().arguments.as_deref().and_then(<[_]>::first)
-                }
-                _ => None,
-            };
-            let Some(TemplateArgument { value: TypeOrValue::Type(pattern), .. }) = element else {
-                return Ok(());
-            };
-            return elements.iter().try_for_each(|element| self.deduce_argument(deduction, pattern, element));
+            return self.deduce_braces(deduction, pattern, elements);
         }
         let (ty, category) = match &argument.kind {
             ExprKind::Overloads(_) => match tolerate(self.settle(argument.clone()))? {
@@ -220,6 +226,24 @@ impl<'a> Checker<'a> {
             TypeKind::Function(_) => self.deduce_type(deduction, pattern, ty.pointee().unwrap_or(ty)),
             _ => self.deduce_type(deduction, pattern, ty.decayed()),
         }
+    }
+
+    /// Braces tell something only to a `std::initializer_list<T>` or a reference to an array.
+    fn deduce_braces(
+        &mut self,
+        deduction: &mut Deduction<'a>,
+        pattern: &'a syntax::Type,
+        elements: &[Expr],
+    ) -> Result<()> {
+        let element = match (listed_pattern(pattern), &bare(pattern).kind) {
+            (Some(element), _) => element,
+            (_, TypeKind::Array(element, extent)) => {
+                deduction.set_extent(extent.as_deref(), Some(elements.len() as u64));
+                element
+            }
+            _ => return Ok(()),
+        };
+        elements.iter().try_for_each(|value| self.deduce_argument(deduction, element, value))
     }
 
     pub(super) fn deduce_type(
@@ -246,11 +270,7 @@ impl<'a> Checker<'a> {
                 self.deduce_type(deduction, member, *actual)?;
             }
             (TypeKind::Array(inner, written), Kind::Array(actual, extent)) => {
-                if let (Some(path), Some(extent)) =
-                    (written.as_deref().and_then(syntax::Expr::as_path), extent)
-                {
-                    deduction.set(path.as_plain(), &Entity::Constant(extent, Type::SIZE));
-                }
+                deduction.set_extent(written.as_deref(), extent);
                 self.deduce_type(deduction, inner, *actual)?;
             }
             (TypeKind::Function(written), Kind::Function(signature)) => {

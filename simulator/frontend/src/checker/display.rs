@@ -138,7 +138,7 @@ impl Checker<'_> {
         }
     }
 
-    fn show_list(&self, types: &[Type]) -> String {
+    pub(super) fn show_list(&self, types: &[Type]) -> String {
         types.iter().map(|ty| self.show(*ty)).collect::<Vec<_>>().join(", ")
     }
 

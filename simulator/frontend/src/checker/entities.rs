@@ -86,6 +86,8 @@ pub struct Class<'a> {
     pub completion: Completion,
     pub is_union: bool,
     pub is_closure: bool,
+    /// A lambda written in host code without `__device__`.
+    pub is_host_closure: bool,
     /// The packs that a closure captures, with a field of the same name for each element.
     pub captured_packs: Vec<Name>,
     /// The largest alignment that its members get unasked, if it is packed.
@@ -165,6 +167,7 @@ pub struct Function<'a> {
     pub class: Option<ClassId>,
     /// The qualifiers of `*this`, if it has one.
     pub this: Option<Qualifiers>,
+    pub object: syntax::ObjectKind,
     pub execution: Execution,
     pub specifiers: syntax::Specifiers,
     pub defaults: Vec<Option<(&'a syntax::Expr, ScopeId)>>,
@@ -175,6 +178,7 @@ pub struct Function<'a> {
     pub source: Source<'a>,
     pub progress: Progress,
     pub first_use: Option<Span>,
+    pub has_late_error: bool,
 }
 
 /// When a variable is initialised before `main`: in the order of the definitions.
@@ -214,6 +218,8 @@ pub struct Local {
     pub owner: Option<FunctionId>,
     pub align: u64,
     pub constant: Option<u64>,
+    /// Its declaration runs code, which no `goto` may skip.
+    pub is_initialized: bool,
     /// Kept for a `constexpr` class or array, which constant expressions may read.
     pub initializer: Option<Rc<Expr>>,
 }
@@ -250,6 +256,8 @@ pub struct Template<'a> {
     /// Its first declaration, which holds the defaults.
     pub first: Form<'a>,
     pub class: Option<ClassId>,
+    /// For a constructor taken from a base by `using`: the base's template.
+    pub inherited: Option<TemplateId>,
     pub specializations: Vec<Matching<'a, Pattern<'a>>>,
     /// Members defined outside the class: `template <class T> void Box<T>::open() {}`.
     pub definitions: Vec<Matching<'a, &'a syntax::Declaration>>,

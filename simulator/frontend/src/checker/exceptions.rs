@@ -7,7 +7,7 @@ use super::statements::Flow;
 use super::{Checker, Entity, tolerate};
 use crate::syntax;
 use crate::tree::{Expr, ExprKind, GlobalId, Statement};
-use crate::types::{Kind, Type};
+use crate::types::{ClassId, Kind, Qualifiers, Type};
 use crate::{Result, problems};
 
 impl<'a> Checker<'a> {
@@ -32,11 +32,14 @@ impl<'a> Checker<'a> {
         if self.is_on_device() {
             return Err(problems::exceptions_on_device(span));
         }
-        let record = written.map(|written| self.record_exception(written, span)).transpose()?;
-        Ok(Expr::sequence(record.into_iter().collect(), Expr::effect(ExprKind::Unwind, span)))
+        let record = match written {
+            Some(written) => self.record_exception(written, span)?,
+            None => self.call_support("__ws_rethrow", Vec::new(), span)?,
+        };
+        Ok(Expr::sequence(vec![record], Expr::effect(ExprKind::Unwind, span)))
     }
 
-    /// The object is copied to the heap, where it outlives the unwinding. It is never freed.
+    /// The object is copied to the heap, where it outlives the unwinding.
     fn record_exception(&mut self, written: &'a syntax::Expr, span: Span) -> Result<Expr> {
         let value = self.settled_expression(written)?;
         let (ty, mut steps) = (value.ty.decayed(), Vec::new());
@@ -45,11 +48,8 @@ impl<'a> Checker<'a> {
         let object = self.keep(memory.cast(ty.pointer()), &mut steps).pointed_at();
         let mut calls = vec![object.clone().initialize(self.convert(value, ty)?)];
         let what = self.description(&object)?.unwrap_or_else(|| Expr::string(self.show(ty).as_bytes(), span));
-        calls.push(self.call_support("__ws_throw", vec![what], span)?);
-        let views = ty.class().map_or(vec![ty], |class| {
-            self.lineage(class).into_iter().map(|base| Kind::Class(base).into()).collect()
-        });
-        for view in views {
+        calls.push(self.call_support("__ws_throw", vec![object.clone().address(), what], span)?);
+        for view in self.catching_types(ty) {
             let arguments = vec![self.type_number(view, span), self.to_base(object.clone(), view).address()];
             calls.push(self.call_support("__ws_throw_as", arguments, span)?);
         }
@@ -57,6 +57,24 @@ impl<'a> Checker<'a> {
             ExprKind::Statements(steps, Box::new(Expr::sequence(calls, Expr::nothing(span)))),
             span,
         ))
+    }
+
+    /// A class is caught as any of its bases, and a pointer as any other that holds the same address.
+    fn catching_types(&self, thrown: Type) -> Vec<Type> {
+        let class_type = |class| Type::from(Kind::Class(class));
+        let Some(target) = thrown.pointee() else {
+            return thrown
+                .class()
+                .map_or(vec![thrown], |class| self.lineage(class).into_iter().map(class_type).collect());
+        };
+        let mut targets = vec![target, Type::VOID];
+        if let Some(class) = target.class() {
+            let starts_it = |base: &ClassId| matches!(self.base_offset(class, *base), Some((0, 1..)));
+            targets.extend(self.lineage(class).into_iter().filter(starts_it).map(class_type));
+        }
+        let pointers =
+            |to: Type| [to.qualified(target.qualifiers), to.qualified(Qualifiers::CONST)].map(Type::pointer);
+        targets.into_iter().flat_map(pointers).collect()
     }
 
     /// `object.what()`, for the message if nothing catches it.
@@ -90,11 +108,19 @@ impl<'a> Checker<'a> {
         otherwise: Statement,
         flow: &mut Flow,
     ) -> Result<Statement> {
-        let Some((name, written)) = &handler.caught else { return self.block(&handler.body, flow) };
-        let (ty, span, end) = (self.resolve_type(written)?, written.span, handler.body.end);
-        let (mut search, mut caught) = (Vec::new(), Vec::new());
+        let end = handler.body.end;
+        let mut caught = vec![
+            Statement::Expression(self.call_support("__ws_begin_catch", Vec::new(), end)?),
+            Statement::Defer(self.call_support("__ws_end_catch", Vec::new(), end)?),
+        ];
+        let Some((name, written)) = &handler.caught else {
+            caught.push(self.block(&handler.body, flow)?);
+            return Ok(Statement::Block(caught, end));
+        };
+        let (ty, span) = (self.resolve_type(written)?, written.span);
+        let mut search = Vec::new();
         let number = self.type_number(ty, span);
-        let found = self.call_support("__ws_catch", vec![number], span)?.cast(ty.referred().pointer());
+        let found = self.call_support("__ws_match", vec![number], span)?.cast(ty.referred().pointer());
         let found = self.keep(found, &mut search);
         let local = self.new_local(name, ty, span);
         let value = self.stored_value(found.clone().pointed_at(), ty)?;

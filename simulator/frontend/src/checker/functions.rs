@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
         let is_captureless = closure.is_some_and(|closure| closure.fields.is_empty());
         let allocates =
             ["operator new", "operator delete"].iter().any(|start| written.path.name().starts_with(start));
-        if allocates && class.is_none() && !written.path.is_qualified() {
+        if allocates && class.is_none() && !written.path.is_qualified() && !self.is_bundled(span) {
             return Err(problems::allocation_operators(span));
         }
         let is_static = specifiers.is_static || is_captureless || allocates;
@@ -61,6 +61,7 @@ impl<'a> Checker<'a> {
             undeduced: Some(&*written.signature.returns).filter(|returns| returns.is_deduced()),
             class,
             this: class.filter(|_| !is_static).map(|_| written.signature.qualifiers),
+            object: written.signature.object,
             execution,
             specifiers: specifiers.clone(),
             defaults,
@@ -75,6 +76,7 @@ impl<'a> Checker<'a> {
             },
             progress: Progress::Waiting,
             first_use: None,
+            has_late_error: false,
         })
     }
 
@@ -212,7 +214,7 @@ impl<'a> Checker<'a> {
         self.overloads_in(home, function.name).into_iter().filter_map(Callable::function).find(|id| {
             let other = &self.functions[id.0];
             other.signature.parameters == function.signature.parameters
-                && other.class == function.class
+                && (other.class, other.object) == (function.class, function.object)
                 && !matches!(other.source, Source::Inherited(_))
                 && other.this.unwrap_or_default() == function.this.unwrap_or_default()
                 && (function.name != CONVERSION || other.signature.returns == function.signature.returns)
@@ -235,7 +237,13 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         if defines && !is_instance && !matches!(old.source, Source::Missing | Source::Pure) {
-            return Err(problems::redefinition(new.span, name));
+            let sides = [old.execution, new.execution];
+            let is_twin = sides.contains(&Execution::Host) && sides.contains(&Execution::Device);
+            return Err(if is_twin {
+                problems::defined_for_each_side(new.span, name)
+            } else {
+                problems::redefinition(new.span, name)
+            });
         }
         if old.signature.returns != new.signature.returns
             && new.undeduced.is_none()
@@ -244,9 +252,7 @@ impl<'a> Checker<'a> {
             return Err(problems::conflicting_declaration(new.span, name));
         }
         if execution(&new.specifiers).is_some() && new.execution != old.execution {
-            if execution(&old.specifiers).is_some()
-                && [old.execution, new.execution].contains(&Execution::Kernel)
-            {
+            if new.execution == Execution::Kernel || old.execution == Execution::Kernel {
                 return Err(problems::conflicting_declaration(new.span, name));
             }
             old.execution =

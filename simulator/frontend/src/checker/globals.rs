@@ -102,10 +102,12 @@ impl<'a> Checker<'a> {
 
     fn define_global(&mut self, id: GlobalId, written: &'a syntax::Variable) -> Result<()> {
         let (name, span, specifiers) = (written.path.name(), written.path.span, &written.specifiers);
-        if specifiers.shared
-            && let Some(extent) = self.run_time_extent(&written.ty)?
-        {
-            return Err(problems::shared_size_not_constant(extent, name));
+        if let Some(extent) = self.run_time_extent(&written.ty)? {
+            return Err(if specifiers.shared {
+                problems::shared_size_not_constant(extent, name)
+            } else {
+                problems::array_size_not_constant(extent)
+            });
         }
         let (mut ty, given) = self.variable_type(written, None)?;
         self.globals[id.0].ty = ty;
@@ -146,6 +148,17 @@ impl<'a> Checker<'a> {
         if matches!(ty.kind, Kind::Array(_, None)) && !written.specifiers.is_extern {
             return Err(problems::shared_size_not_constant(span, name));
         }
-        self.complete(if written.specifiers.is_extern { ty.innermost() } else { ty }, span)
+        if !written.specifiers.is_extern {
+            return self.complete(ty, span);
+        }
+        let element = ty.innermost().unqualified();
+        let first = *self
+            .dynamic_shared
+            .entry((self.enclosing_namespace(self.context.scope), name))
+            .or_insert(element);
+        if first != element {
+            return Err(problems::dynamic_shared_types(span, name, self.show(first), self.show(element)));
+        }
+        self.complete(element, span)
     }
 }

@@ -2,8 +2,9 @@
 
 use warpsim_lexer::Span;
 
+use super::deduction::listed_pattern;
 use super::overloads::{Call, Resolution};
-use super::{Checker, Entity, Source, Special};
+use super::{Callable, Checker, Entity, Pattern, Source, Special};
 use crate::syntax::Initializer;
 use crate::tree::{Expr, ExprKind, FunctionId};
 use crate::types::{Kind, POINTER_BYTES, Qualifiers, Type};
@@ -169,6 +170,9 @@ impl<'a> Checker<'a> {
         {
             return self.convert(elements.remove(0), ty);
         }
+        if ty.is_enum() && matches!(&elements[..], [only] if only.ty.is_integer()) {
+            return self.functional_cast(ty, elements, span);
+        }
         if self.is_aggregate(ty) {
             return self.aggregate(ty, elements, span);
         }
@@ -185,12 +189,20 @@ impl<'a> Checker<'a> {
     /// A constructor that takes a `std::initializer_list` has the first claim on braces that are not empty.
     fn construct_from_list(&mut self, ty: Type, elements: &[Expr], span: Span) -> Result<Option<Expr>> {
         let Some(class) = ty.class().filter(|_| !elements.is_empty()) else { return Ok(None) };
-        let takes_list = |function: FunctionId| {
-            let first = self.functions[function.0].signature.parameters.first();
-            first.is_some_and(|first| self.initializer_list_element(first.referred()).is_some())
+        let takes_list = |constructor: &Callable| match *constructor {
+            Callable::Function(function) => {
+                let first = self.functions[function.0].signature.parameters.first();
+                first.is_some_and(|first| self.initializer_list_element(first.referred()).is_some())
+            }
+            Callable::Template(template) => {
+                let Pattern::Function(written) = self.templates[template.0].first.pattern else {
+                    return false;
+                };
+                written.signature.parameters.first().is_some_and(|first| listed_pattern(&first.ty).is_some())
+            }
         };
         let mut constructors = self.classes[class.0].constructors.clone();
-        constructors.retain(|constructor| constructor.function().is_some_and(takes_list));
+        constructors.retain(takes_list);
         if constructors.is_empty() {
             return Ok(None);
         }

@@ -4,7 +4,7 @@ use warpsim_lexer::Span;
 
 use super::declarations::constant;
 use super::{
-    Callable, Checker, Completion, Entity, Function, Origin, Pattern, ScopeId, ScopeKind, Template,
+    Callable, Checker, Completion, Entity, Form, Function, Origin, Pattern, ScopeId, ScopeKind, Template,
     TemplateId, tolerate,
 };
 use crate::syntax::{Expansion, TemplateArgument, TemplateParameter, TypeOrValue};
@@ -89,6 +89,9 @@ impl<'a> Checker<'a> {
         let ty = value.ty;
         if let Some(bits) = value.constant().filter(|_| ty.is_member_pointer()) {
             return Ok(Entity::Constant(bits, ty));
+        }
+        if matches!(value.kind, ExprKind::AddressOf(_)) {
+            return Err(problems::address_as_template_argument(value.span));
         }
         Ok(constant(self.required_integer(value)?, ty))
     }
@@ -221,27 +224,41 @@ impl<'a> Checker<'a> {
         let Some(arguments) = tolerate(self.complete_arguments(template, given, span))? else {
             return Ok(None);
         };
-        let Template { first, class, ref instances, .. } = self.templates[template.0];
+        let Template { first, class, inherited, ref instances, .. } = self.templates[template.0];
         if let Some(Entity::Functions(known)) = instances.get(&arguments) {
             return Ok(known.first().and_then(|known| known.function()));
         }
-        // The first declaration has the default arguments; a later definition is found when it is needed.
+        let function = match inherited.zip(class) {
+            Some((original, class)) => {
+                let given = arguments.iter().cloned().map(Some).collect();
+                self.instantiate_function(original, given, span)?
+                    .map(|base| self.inherited_constructor(class, base))
+            }
+            None => self.read_instance(first, class, &arguments, span)?,
+        };
+        let origin = Some(Origin { template, arguments: arguments.clone() });
+        let id = function.map(|function| self.add_function(Function { origin, ..function }));
+        self.templates[template.0]
+            .instances
+            .insert(arguments, Entity::Functions(id.map(Callable::Function).into_iter().collect()));
+        Ok(id)
+    }
+
+    /// The first declaration has the default arguments; a later definition is found when it is needed.
+    fn read_instance(
+        &mut self,
+        first: Form<'a>,
+        class: Option<ClassId>,
+        arguments: &[Entity],
+        span: Span,
+    ) -> Result<Option<Function<'a>>> {
         let Pattern::Function(written) = first.pattern else { return Ok(None) };
-        let scope = self.bind_arguments(first.parameters, &arguments, first.scope);
+        let scope = self.bind_arguments(first.parameters, arguments, first.scope);
         let function =
             tolerate(self.instantiating(scope, span, |checker| checker.read_function(written, class)))?;
         if let Some(function) = &function {
             self.check_kernel(function)?;
         }
-        let id = function.map(|function| {
-            self.add_function(Function {
-                origin: Some(Origin { template, arguments: arguments.clone() }),
-                ..function
-            })
-        });
-        self.templates[template.0]
-            .instances
-            .insert(arguments, Entity::Functions(id.map(Callable::Function).into_iter().collect()));
-        Ok(id)
+        Ok(function)
     }
 }

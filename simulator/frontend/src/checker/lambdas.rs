@@ -4,7 +4,7 @@ use warpsim_lexer::Span;
 
 use super::initialization::{build, destination};
 use super::instantiation::flatten;
-use super::{Callable, Checker, Entity, Field, Form, OverloadSet, Pattern, tolerate};
+use super::{Callable, Checker, Entity, Execution, Field, Form, OverloadSet, Pattern, tolerate};
 use crate::intern::{self, Name};
 use crate::syntax::{self, CaptureMode};
 use crate::tree::{Expr, ExprKind};
@@ -25,6 +25,8 @@ impl<'a> Checker<'a> {
         let class =
             self.new_class(intern::name(&format!("<lambda at {line}:{column}>")), self.context.scope, span);
         self.classes[class.0].is_closure = true;
+        self.classes[class.0].is_host_closure =
+            self.execution() == Some(Execution::Host) && !written.call.specifiers.device;
         self.classes[class.0].fields =
             captures.iter().map(|&(name, ty, _)| Field::plain(name, ty, 0)).collect();
         let names = captures.iter().map(|capture| capture.0);

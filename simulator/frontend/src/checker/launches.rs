@@ -9,6 +9,9 @@ use crate::tree::{Expr, ExprKind};
 use crate::types::{Kind, Signature, Type};
 use crate::{Result, problems};
 
+/// The grid and the block, which must be given, then the shared bytes and the stream.
+const CONFIGURATION_VALUES: usize = 4;
+
 impl<'a> Checker<'a> {
     pub(super) fn launch(
         &mut self,
@@ -20,18 +23,21 @@ impl<'a> Checker<'a> {
         let kernel = self.expression(kernel)?;
         let configuration = self.expressions(configuration)?;
         let mut arguments = self.expressions(written)?;
-        if !(2..=4).contains(&configuration.len()) {
+        if !(2..=CONFIGURATION_VALUES).contains(&configuration.len()) {
             return Err(problems::launch_configuration(span, configuration.len()));
         }
         let (pointer, signature) = self.launched_kernel(kernel, &mut arguments, span)?;
         let (dim3, any) = (self.support_type("dim3", span)?, Type::VOID.pointer());
         let mut passed = vec![pointer.cast(any)];
-        let mut configuration = configuration.into_iter();
-        for extent in configuration.by_ref().take(2) {
-            passed.push(self.address_of_copy(extent, dim3)?);
+        let types: [_; CONFIGURATION_VALUES] =
+            [dim3, dim3, Type::SIZE, self.support_type("cudaStream_t", span)?];
+        let values = configuration.into_iter().chain(std::iter::repeat(Expr::integer(0, Type::INT, span)));
+        for ((position, ty), value) in (1..).zip(types).zip(values) {
+            if self.rank(&value, ty, true)?.is_none() {
+                return Err(problems::launch_value(value.span, position, self.show_type_of(&value)));
+            }
+            passed.push(if ty == dim3 { self.address_of_copy(value, ty)? } else { value });
         }
-        passed.extend(configuration);
-        passed.resize(5, Expr::integer(0, Type::INT, span));
 
         let mut addresses = Vec::new();
         for (argument, &ty) in arguments.into_iter().zip(&signature.parameters) {
@@ -48,11 +54,10 @@ impl<'a> Checker<'a> {
 
     fn launched_kernel(
         &mut self,
-        kernel: Expr,
+        mut kernel: Expr,
         arguments: &mut Vec<Expr>,
         span: Span,
     ) -> Result<(Expr, &'static Signature)> {
-        let mut kernel = kernel;
         if let ExprKind::Overloads(set) = &kernel.kind {
             let function = self
                 .choose(
@@ -66,13 +71,19 @@ impl<'a> Checker<'a> {
             if self.functions[function.0].execution != Execution::Kernel {
                 return Err(problems::launch_of_ordinary_function(span, set.name));
             }
+            let is_host_closure = |argument: &Expr| {
+                argument.ty.class().is_some_and(|class| self.classes[class.0].is_host_closure)
+            };
+            if arguments.iter().any(is_host_closure) {
+                return Err(problems::host_lambda_in_launch(span, set.name));
+            }
             self.add_defaults(function, arguments, span)?;
             kernel = self.function_place(function, kernel.span)?;
         }
         let pointer = self.decay(kernel)?;
         match pointer.ty.pointee().map(|function| function.kind) {
             Some(Kind::Function(signature)) => {
-                self.check_count(signature, &pointer, arguments.len(), span).map(|()| (pointer, signature))
+                self.check_count(signature, &pointer, arguments, span).map(|()| (pointer, signature))
             }
             _ => Err(problems::not_callable(pointer.span, self.show(pointer.ty))),
         }

@@ -6,7 +6,7 @@ use warpsim_ir::Scalar;
 
 use super::{Checker, Completion};
 use crate::syntax::Specifiers;
-use crate::types::{ClassId, Kind, POINTER_BYTES, RUN_TIME_EXTENT, Type};
+use crate::types::{ClassId, Kind, POINTER_BYTES, RUN_TIME_EXTENT, Type, WIDEST_SCALAR_BYTES};
 use crate::{Result, problems};
 
 /// Far beyond any memory limit, and far below where offsets would overflow.
@@ -45,8 +45,10 @@ impl<'a> Checker<'a> {
             Kind::Array(_, Some(RUN_TIME_EXTENT..)) => 0,
             Kind::Array(element, extent) => self.size(*element).saturating_mul(extent.unwrap_or(0)),
             Kind::Class(class) => self.classes[class.0].size,
-            // Both hold eight bytes here, and are as wide as under g++.
-            Kind::LongDouble | Kind::MemberPointer(_, Type { kind: Kind::Function(_), .. }) => 16,
+
+            Kind::LongDouble | Kind::MemberPointer(_, Type { kind: Kind::Function(_), .. }) => {
+                WIDEST_SCALAR_BYTES
+            }
             _ => ty.scalar().map_or(1, Scalar::size),
         }
     }

@@ -23,6 +23,7 @@ impl<'a> Checker<'a> {
             owner,
             align: self.align(stored),
             constant: None,
+            is_initialized: false,
             initializer: None,
         });
         LocalId(self.locals.len() - 1)
@@ -43,11 +44,12 @@ impl<'a> Checker<'a> {
         matches!(self.execution(), Some(Execution::Device | Execution::Kernel))
     }
 
+    /// Returns the object.
     pub(super) fn declare_variable(
         &mut self,
         written: &'a syntax::Variable,
         out: &mut Vec<Statement>,
-    ) -> Result<()> {
+    ) -> Result<Expr> {
         let (specifiers, name, span) = (&written.specifiers, written.path.name(), written.path.span);
         let in_function = self.scopes[self.home().0].kind == ScopeKind::Block;
         if specifiers.global {
@@ -60,7 +62,7 @@ impl<'a> Checker<'a> {
             if specifiers.device || specifiers.constant || specifiers.managed {
                 return Err(problems::device_variable_in_function(span, name));
             }
-            return self.declare_local(written, None, out).map(drop);
+            return self.declare_local(written, None, out).map(|local| self.local_place(local, span));
         }
         let global = self.declare_global(written)?;
         let info = &self.globals[global.0];
@@ -72,7 +74,7 @@ impl<'a> Checker<'a> {
             self.globals[global.0].is_guarded = true;
             out.push(Statement::InitializeOnce(global));
         }
-        Ok(())
+        Ok(self.global_place(global, span))
     }
 
     /// The declared type. Where `auto` needed the initialiser, that comes with it.
@@ -95,12 +97,19 @@ impl<'a> Checker<'a> {
                 || self.expression(source.ok_or_else(|| problems::auto_without_value(span))?),
                 Ok,
             )?;
-            let ty = match (&written.ty.kind, source) {
-                (TypeKind::Decltype(None), Some(source)) => self.declared_type(source, &value)?,
-                _ if written.path.name().is_empty() && value.ty.is_array() => value.ty.reference(),
-                _ => self.deduce_auto(&written.ty, &value, span)?,
-            };
-            (ty, Some(value))
+            let is_reference =
+                matches!(written.ty.kind, TypeKind::Reference(_) | TypeKind::RvalueReference(_));
+            match (&written.ty.kind, source) {
+                (TypeKind::Decltype(None), Some(source)) => {
+                    (self.declared_type(source, &value)?, Some(value))
+                }
+                // Structured bindings copy a whole array, where any other `auto` would take a pointer.
+                _ if written.path.name().is_empty() && value.ty.is_array() && !is_reference => (
+                    value.ty.unqualified(),
+                    Some(self.materialize(value).and_then(|array| self.copy_of(array))?),
+                ),
+                _ => (self.deduce_auto(&written.ty, &value, span)?, Some(value)),
+            }
         } else if let Some(object) =
             self.deduced_object(&written.ty, written.initializer.as_ref(), given.as_ref())?
         {
@@ -177,6 +186,7 @@ impl<'a> Checker<'a> {
         out: &mut Vec<Statement>,
     ) -> Result<()> {
         let Local { declared, stored, span, .. } = self.locals[local.0];
+        self.locals[local.0].is_initialized = value.is_some();
         let keeps_alive = declared.is_reference() || self.initializer_list_element(declared).is_some();
         let extended = value.as_mut().filter(|_| keeps_alive).and_then(|value| self.take_cleanup(value));
         out.push(Statement::Declare(local, value));

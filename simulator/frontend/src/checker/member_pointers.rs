@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
         arguments: Vec<Expr>,
         span: Span,
     ) -> Result<Expr> {
-        self.check_count(signature, &pointer, arguments.len(), span)?;
+        self.check_count(signature, &pointer, &arguments, span)?;
         let this = object.address();
         let parameters = [&[this.ty], &signature.parameters[..]].concat();
         let pointer =

@@ -25,7 +25,7 @@ impl<'a> Checker<'a> {
             && let (Some(built_in), Some(axis)) =
                 (built_in_variable(variable), ["x", "y", "z"].iter().position(|axis| *axis == name))
         {
-            return self.built_in_axis(built_in, axis as u8, variable, span);
+            return Ok(self.built_in_axis(built_in, axis as u8, variable, span));
         }
         let object = self.member_object(written, arrow)?;
         let class = object.ty.class().ok_or_else(|| match object.ty.pointee() {

@@ -13,7 +13,7 @@
 //! | templates | `templates`, `instantiation`, `deduction`, `class_deduction`, `ordering` |
 //! | statements | `bodies`, `statements`, `exceptions` |
 //! | expressions | `expressions`, `operators`, `casts`, `lambdas`, `allocation`, `built_ins`, `type_information` |
-//! | calls | `calls`, `launches`, `overloads`, `ranking` |
+//! | calls | `calls`, `launches`, `overloads`, `ranking`, `mismatches` |
 //! | initialising | `conversions`, `initialization`, `aggregates` |
 //! | constants | `constants`, `evaluation` |
 
@@ -45,6 +45,7 @@ mod locals;
 mod lookup;
 mod member_pointers;
 mod members;
+mod mismatches;
 mod names;
 mod objects;
 mod operators;
@@ -63,6 +64,7 @@ use rustc_hash::FxHashMap;
 use warpsim_lexer::{Diagnostic, DiagnosticKind, SourceMap, Span};
 
 pub use self::entities::*;
+use crate::intern::Name;
 use crate::stack::StackGuard;
 use crate::tree::{Expr, FunctionId};
 use crate::types::Type;
@@ -91,6 +93,8 @@ pub struct Checker<'a> {
     /// The reader's functions whose bodies have still to be checked.
     pending: Vec<FunctionId>,
     exception_types: FxHashMap<Type, u64>,
+    /// The element type of each `extern __shared__` array, by its namespace and name.
+    dynamic_shared: FxHashMap<(ScopeId, Name), Type>,
     /// Exceptions need unwinding only in a program that can catch one.
     pub catches: bool,
     context: Context,
@@ -99,6 +103,8 @@ pub struct Checker<'a> {
     constant_steps: u64,
     pub stack: StackGuard,
     pub diagnostics: Vec<Diagnostic>,
+    /// Device code that reaches for the host, and the reverse. nvcc finds these after every other error.
+    pub late_errors: Vec<Diagnostic>,
 }
 
 /// Where checking is now.
@@ -129,6 +135,7 @@ impl<'a> Checker<'a> {
             open_classes: 0,
             pending: Vec::new(),
             exception_types: FxHashMap::default(),
+            dynamic_shared: FxHashMap::default(),
             catches,
             context: Context {
                 scope: ScopeId::GLOBAL,
@@ -141,6 +148,7 @@ impl<'a> Checker<'a> {
             constant_steps: 0,
             stack: StackGuard::new(),
             diagnostics: Vec::new(),
+            late_errors: Vec::new(),
         }
     }
 
@@ -177,7 +185,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn report(&mut self, diagnostic: Diagnostic) {
+    fn report(&mut self, diagnostic: Diagnostic) {
         if !self
             .diagnostics
             .iter()
@@ -187,7 +195,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub fn errors(&self) -> usize {
+    /// Checking goes on, and each function is told of its first such error only.
+    fn report_late(&mut self, mut error: Diagnostic) {
+        let Some(function) = self.context.function.map(|function| &mut self.functions[function.0]) else {
+            return self.report(error);
+        };
+        if !std::mem::replace(&mut function.has_late_error, true) && self.late_errors.len() < MOST_ERRORS {
+            error.span = self.blamed(error.span);
+            self.late_errors.push(error);
+        }
+    }
+
+    fn errors(&self) -> usize {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.kind != DiagnosticKind::Warning).count()
     }
 

@@ -70,7 +70,9 @@ impl<'a> Checker<'a> {
             Entity::Global(global) => self.global_value(global, span),
             Entity::Parameter(ty) if self.context.unevaluated => Ok(Expr::placeholder(ty.reference(), span)),
             Entity::Place(index) => match &self.places[index] {
-                (place, owner) if *owner == self.context.function || self.context.unevaluated => {
+                (place, owner)
+                    if owner.is_none() || *owner == self.context.function || self.context.unevaluated =>
+                {
                     Ok(place.clone().at(span))
                 }
                 _ => Err(problems::not_captured(span, name)),
@@ -118,17 +120,22 @@ impl<'a> Checker<'a> {
             return Err(problems::auto_without_value(span));
         }
         if global.space == Space::Host && self.is_on_device() && !self.context.unevaluated {
-            return Err(problems::host_variable_on_device(span, global.name));
+            let problem = if self.is_bundled(global.span) {
+                problems::library_variable_on_device
+            } else {
+                problems::host_variable_on_device
+            };
+            self.report_late(*problem(span, global.name));
         }
         Ok(self.global_place(id, span))
     }
 
-    pub(super) fn built_in_axis(&self, variable: BuiltIn, axis: u8, name: Name, span: Span) -> Result<Expr> {
+    pub(super) fn built_in_axis(&mut self, variable: BuiltIn, axis: u8, name: Name, span: Span) -> Expr {
         if self.execution().is_none_or(|execution| execution == Execution::Host) && !self.context.unevaluated
         {
-            return Err(problems::built_in_on_host(span, name));
+            self.report_late(*problems::built_in_on_host(span, name));
         }
-        Ok(Expr::value(ExprKind::BuiltIn(variable, axis), Type::UNSIGNED, span))
+        Expr::value(ExprKind::BuiltIn(variable, axis), Type::UNSIGNED, span)
     }
 
     fn whole_built_in(&mut self, variable: BuiltIn, name: Name, span: Span) -> Result<Expr> {
@@ -136,11 +143,11 @@ impl<'a> Checker<'a> {
             if matches!(variable, BuiltIn::ThreadIdx | BuiltIn::BlockIdx) { "uint3" } else { "dim3" };
         let ty = self.support_type(type_name, span)?;
         let axis = |axis: u8| {
-            Ok(destination(ty, span)
-                .part(self.size(Type::UNSIGNED) * u64::from(axis), Type::UNSIGNED, "")
-                .initialize(self.built_in_axis(variable, axis, name, span)?))
+            let field =
+                destination(ty, span).part(self.size(Type::UNSIGNED) * u64::from(axis), Type::UNSIGNED, "");
+            field.initialize(self.built_in_axis(variable, axis, name, span))
         };
-        Ok(build(ty, (0..3).map(axis).collect::<Result<_>>()?, span))
+        Ok(build(ty, (0..3).map(axis).collect(), span))
     }
 
     pub(super) fn support_type(&mut self, name: Name, span: Span) -> Result<Type> {

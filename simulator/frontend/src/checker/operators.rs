@@ -87,7 +87,21 @@ impl Checker<'_> {
     }
 
     pub(super) fn bad_operands(&self, operator: &str, operands: &[Expr], span: Span) -> Box<Diagnostic> {
-        problems::bad_operands(span, operator, self.show_types_of(operands))
+        let is_vector = |operand: &Expr| {
+            let class = operand.ty.class().map(|class| &self.classes[class.0]);
+            class.is_some_and(|class| {
+                self.is_bundled(class.span) && class.fields.first().is_some_and(|field| field.name == "x")
+            })
+        };
+        match operator {
+            "%" if operands.iter().all(|operand| operand.ty.is_arithmetic()) => {
+                problems::float_remainder(span)
+            }
+            _ if operands.iter().any(is_vector) => {
+                problems::vector_operands(span, operator, self.show_types_of(operands))
+            }
+            _ => problems::bad_operands(span, operator, self.show_types_of(operands)),
+        }
     }
 
     pub(super) fn prefix_operator(&mut self, operator: Name, operand: Expr, span: Span) -> Result<Expr> {
@@ -98,11 +112,14 @@ impl Checker<'_> {
             "&" => return self.address_of(operand, span),
             "++" | "--" => return self.step(operator, operand, false, span),
             "!" => return Ok(self.condition(operand)?.compare_with_zero(Compare::Equal).at(span)),
+            // `+[] {}` is the usual way to ask for a lambda's function pointer.
+            "+" => self.scalar_value(self.lambda_function(&operand).unwrap_or(operand))?,
             _ => self.scalar_value(operand)?,
         };
         let ty = value.ty.promoted();
         let result = match (operator, value.ty.pointee()) {
             ("*", Some(pointee)) if !pointee.is_void() => value.pointed_at(),
+            ("*", Some(_)) => return Err(problems::void_pointer_access(span)),
             ("*", None) => return Err(problems::not_a_pointer(span, self.show(value.ty))),
             ("+", Some(_)) => value,
             ("+", _) if value.ty.is_arithmetic() => value.cast(ty),
@@ -201,7 +218,8 @@ impl Checker<'_> {
         let text = || self.sources.snippet(place.span);
         match place.kind {
             ExprKind::BuiltIn(..) => Err(problems::built_in_is_read_only(place.span, text())),
-            _ if !place.is_place() || place.ty.is_array() || place.ty.is_function() => {
+            _ if place.ty.is_array() => Err(problems::assignment_to_array(place.span, text())),
+            _ if !place.is_place() || place.ty.is_function() => {
                 Err(problems::not_assignable(place.span, text()))
             }
             _ if place.ty.qualifiers.is_const => Err(problems::assignment_to_const(place.span, text())),
@@ -257,8 +275,10 @@ impl Checker<'_> {
         } else {
             (array, index)
         };
-        if pointer.ty.pointee().is_none_or(Type::is_void) {
-            return Err(problems::not_indexable(pointer.span, self.show(pointer.ty)));
+        match pointer.ty.pointee() {
+            None => return Err(problems::not_indexable(pointer.span, self.show(pointer.ty))),
+            Some(element) if element.is_void() => return Err(problems::void_pointer_access(pointer.span)),
+            Some(_) => {}
         }
         if !index.ty.is_integer() {
             return Err(problems::not_an_integer(index.span, self.show(index.ty)));

@@ -220,7 +220,7 @@ impl<'a> Checker<'a> {
         };
         let shape = |function: &syntax::Function| {
             (
-                function.signature.qualifiers,
+                (function.signature.qualifiers, function.signature.object),
                 function.signature.parameters.iter().map(tie_break).collect::<Vec<_>>(),
             )
         };

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use warpsim_lexer::{Diagnostic, Span};
+use warpsim_lexer::Span;
 
 use super::ranking::{Rank, Tier};
 use super::{Callable, Checker, Entity, Function, OverloadSet, Pattern, Source};
@@ -101,7 +101,7 @@ impl Checker<'_> {
         Ok(Some(Candidate { function, is_member, ranks }))
     }
 
-    fn takes(&self, function: FunctionId, count: usize) -> bool {
+    pub(super) fn takes(&self, function: FunctionId, count: usize) -> bool {
         let function = &self.functions[function.0];
         function.defaults.iter().skip(count).all(Option::is_some)
             && (count <= function.defaults.len() || function.signature.variadic)
@@ -153,52 +153,6 @@ impl Checker<'_> {
             }
             Resolution::NoneViable => Err(self.explain_mismatch(name, call)?),
         }
-    }
-
-    /// Where one function was plainly meant, says which argument is wrong.
-    fn explain_mismatch(&mut self, name: &str, call: &Call) -> Result<Box<Diagnostic>> {
-        let (object, arguments) = call.arguments.split_at(usize::from(!call.members.is_empty()));
-        let all: Vec<_> = call.members.iter().chain(call.free).copied().collect();
-        let functions: Vec<_> = all
-            .iter()
-            .filter_map(|callable| callable.function())
-            .filter(|f| !matches!(self.functions[f.0].source, Source::Implicit(_)))
-            .collect();
-        let fitting: Vec<_> =
-            functions.iter().copied().filter(|&function| self.takes(function, arguments.len())).collect();
-        match (&fitting[..], &functions[..]) {
-            ([], &[only]) if all.len() <= 2 => {
-                let wanted =
-                    self.functions[only.0].defaults.iter().filter(|default| default.is_none()).count();
-                return Ok(problems::argument_count(
-                    call.span,
-                    name,
-                    wanted,
-                    arguments.len(),
-                    self.show_signature(only),
-                ));
-            }
-            (&[only], _) => {
-                if object.iter().any(|object| self.rank_object(object, only).is_none()) {
-                    return Ok(problems::method_on_const(call.span, name));
-                }
-                for (index, (argument, &ty)) in
-                    arguments.iter().zip(&self.functions[only.0].signature.parameters).enumerate()
-                {
-                    if self.rank(argument, ty, true)?.is_none() {
-                        return Ok(problems::argument_type(
-                            argument.span,
-                            name,
-                            index + 1,
-                            self.show(ty),
-                            self.show_type_of(argument),
-                        ));
-                    }
-                }
-            }
-            _ => {}
-        }
-        Ok(problems::no_matching_overload(call.span, name, self.show_types_of(arguments)))
     }
 
     /// The function that an overloaded name means when it is not called: the one of type `target`, or the only one.

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use super::overloads::{Call, Resolution};
 use super::{Callable, Checker, tolerate};
 use crate::Result;
+use crate::syntax::ObjectKind;
 use crate::tree::{Category, Expr, ExprKind, FunctionId};
 use crate::types::{Kind, Type};
 
@@ -233,8 +234,14 @@ impl Checker<'_> {
     /// The object of a member call binds like a reference, except that an rvalue needs no `const`.
     pub(super) fn rank_object(&self, object: &Expr, function: FunctionId) -> Option<Rank> {
         let Some(this) = self.functions[function.0].this else { return Some(Rank::of(Tier::Exact)) };
-        this.contains(object.ty.qualifiers).then_some(Rank {
-            binding: Some((object.category != Category::Lvalue, this.count())),
+        let (wanted, is_rvalue) = (self.functions[function.0].object, object.category != Category::Lvalue);
+        let fits = match wanted {
+            ObjectKind::Any => true,
+            ObjectKind::Lvalue => !is_rvalue || this.is_const,
+            ObjectKind::Rvalue => is_rvalue,
+        };
+        (fits && this.contains(object.ty.qualifiers)).then_some(Rank {
+            binding: Some((is_rvalue && wanted != ObjectKind::Rvalue, this.count())),
             ..Rank::of(Tier::Exact)
         })
     }

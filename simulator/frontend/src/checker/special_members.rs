@@ -5,15 +5,25 @@ use warpsim_lexer::Span;
 
 use super::initialization::destination;
 use super::{
-    Callable, Checker, Entity, Execution, Field, Function, NonTrivial, Progress, ScopeKind, Source, Special,
+    Callable, Checker, Entity, Execution, Field, Function, NonTrivial, Progress, ScopeId, ScopeKind, Source,
+    Special,
 };
-use crate::syntax::{self, CONSTRUCTOR, DESTRUCTOR, Specifiers};
+use crate::syntax::{self, CONSTRUCTOR, DESTRUCTOR, MemberInitializer, ObjectKind, Specifiers};
 use crate::tree::{Expr, ExprKind, FunctionId, Statement};
 use crate::types::{ClassId, Kind, Qualifiers, Signature, Type};
 use crate::{Result, problems};
 
 const COPIES: [Special; 2] = [Special::CopyConstructor, Special::CopyAssignment];
 const MOVES: [Special; 2] = [Special::MoveConstructor, Special::MoveAssignment];
+
+/// The field or base that a member initialiser names.
+struct Target<'a> {
+    entity: Entity,
+    path: &'a syntax::Path,
+    initializer: &'a syntax::Initializer,
+    /// Binds one element of each pack.
+    scope: ScopeId,
+}
 
 impl<'a> Checker<'a> {
     pub(super) fn special_kind(&self, function: FunctionId) -> Option<Special> {
@@ -43,8 +53,9 @@ impl<'a> Checker<'a> {
             .filter_map(|function| Some((self.special_kind(function)?, self.functions[function.0].source)))
             .collect();
         let has = |kind| declared.iter().any(|&(declared, _)| declared == kind);
-        let inherited = |callable: &Callable| {
-            callable.function().is_some_and(|f| matches!(self.functions[f.0].source, Source::Inherited(_)))
+        let inherited = |callable: &Callable| match *callable {
+            Callable::Function(function) => matches!(self.functions[function.0].source, Source::Inherited(_)),
+            Callable::Template(template) => self.templates[template.0].inherited.is_some(),
         };
         let has_constructor = !class.constructors.iter().all(inherited);
         let has_move = MOVES.into_iter().any(has);
@@ -118,6 +129,7 @@ impl<'a> Checker<'a> {
             undeduced: None,
             class: Some(class),
             this: Some(Qualifiers::NONE),
+            object: ObjectKind::Any,
             execution: Execution::Both,
             specifiers: Specifiers { is_constexpr: true, ..Specifiers::default() },
             virtual_slot: None,
@@ -126,29 +138,41 @@ impl<'a> Checker<'a> {
             source,
             progress: Progress::Waiting,
             first_use: None,
+            has_late_error: false,
         });
         self.register_member(class, function);
     }
 
     pub(super) fn inherit_constructors(&mut self, class: ClassId, base: ClassId) {
-        for inherited in self.classes[base.0].constructors.clone().into_iter().filter_map(Callable::function)
-        {
-            if self.special_kind(inherited).is_none()
-                || self.functions[inherited.0].defaults.iter().any(Option::is_some)
-            {
-                let (scope, source) = (self.classes[class.0].scope, Source::Inherited(inherited));
-                let function = Function {
-                    class: Some(class),
-                    scope,
-                    source,
-                    progress: Progress::Waiting,
-                    ..self.functions[inherited.0].clone()
-                };
-                let function = self.add_function(function);
-                self.classes[class.0].constructors.push(Callable::Function(function));
-            }
+        for constructor in self.classes[base.0].constructors.clone() {
+            let own = match constructor {
+                Callable::Template(original) => {
+                    let template =
+                        self.add_template(CONSTRUCTOR, self.templates[original.0].first, Some(class));
+                    self.templates[template.0].inherited = Some(original);
+                    Callable::Template(template)
+                }
+                Callable::Function(original) => {
+                    let has_defaults = self.functions[original.0].defaults.iter().any(Option::is_some);
+                    if self.special_kind(original).is_some() && !has_defaults {
+                        continue;
+                    }
+                    Callable::Function(self.add_function(self.inherited_constructor(class, original)))
+                }
+            };
+            self.classes[class.0].constructors.push(own);
         }
         self.classes[class.0].has_own_constructor = true;
+    }
+
+    pub(super) fn inherited_constructor(&self, class: ClassId, original: FunctionId) -> Function<'a> {
+        Function {
+            class: Some(class),
+            scope: self.classes[class.0].scope,
+            source: Source::Inherited(original),
+            progress: Progress::Waiting,
+            ..self.functions[original.0].clone()
+        }
     }
 
     /// Constructs each base and field of `*this`: as `value` says, or else by default.
@@ -237,30 +261,38 @@ impl<'a> Checker<'a> {
         written: &'a syntax::Function,
     ) -> Result<Vec<Statement>> {
         let mut targets = Vec::new();
-        for (path, initializer) in &written.member_initializers {
+        for MemberInitializer { path, initializer, expansion } in &written.member_initializers {
             let member = object
                 .ty
                 .class()
                 .zip(path.as_plain())
                 .and_then(|(class, name)| self.own(self.classes[class.0].scope, name));
-            targets.push((member.map_or_else(|| self.resolve_path(path), Ok)?, initializer, path));
+            targets.extend(self.expand(expansion.as_ref(), path.span, |checker| {
+                let entity = member.clone().map_or_else(|| checker.resolve_path(path), Ok)?;
+                Ok(Target { entity, path, initializer, scope: checker.context.scope })
+            })?);
         }
-        if let [(Entity::Type(ty), initializer, path)] = targets[..]
+        if let [Target { entity: Entity::Type(ty), initializer, path, .. }] = targets[..]
             && ty.kind == object.ty.kind
         {
             let value = self.written_initializer(ty, initializer, path.span)?;
             return Ok(vec![Statement::Expression(object.clone().initialize(value))]);
         }
         let mut statements = self.construct_parts(object, |checker, field| {
-            let found = targets.iter().position(|(target, _, path)| match target {
+            let found = targets.iter().position(|target| match target.entity {
                 Entity::Type(ty) => field.name.is_empty() && ty.kind == field.ty.kind,
-                _ => matches!(target, Entity::Field(..)) && path.name() == field.name,
+                Entity::Field(..) => target.path.name() == field.name,
+                _ => false,
             });
-            let Some((_, initializer, path)) = found.map(|at| targets.remove(at)) else { return Ok(None) };
-            checker.written_initializer(field.ty, initializer, path.span).map(Some)
+            let Some(Target { path, initializer, scope, .. }) = found.map(|at| targets.remove(at)) else {
+                return Ok(None);
+            };
+            checker
+                .within(scope, |checker| checker.written_initializer(field.ty, initializer, path.span))
+                .map(Some)
         })?;
         // What is left can only be the fields of nameless unions.
-        for (target, initializer, path) in targets {
+        for Target { entity: target, path, initializer, .. } in targets {
             if !matches!(target, Entity::Field(..)) {
                 return Err(problems::no_member(path.span, self.show(object.ty), path.name()));
             }

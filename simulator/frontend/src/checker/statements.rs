@@ -3,7 +3,7 @@
 use warpsim_ir::Compare;
 use warpsim_lexer::Span;
 
-use super::{Checker, Entity, OverloadSet};
+use super::{Checker, Entity, OverloadSet, ScopeKind};
 use crate::intern::Name;
 use crate::syntax::{self, Condition, Declaration, StatementKind as Written, TypeKind};
 use crate::tree::{Cases, Category, Expr, ExprKind, Label, LocalId, Loop, Statement};
@@ -25,13 +25,20 @@ struct LabelUse {
     name: Name,
     first_mention: Span,
     is_placed: bool,
+    /// Each `goto` that came before the label, with the locals that had been initialised there.
+    jumps: Vec<(Span, Vec<LocalId>)>,
 }
 
 impl Flow {
     fn label(&mut self, name: Name, span: Span) -> Label {
         let known = self.labels.iter().position(|label| label.name == name && !name.is_empty());
         Label(known.unwrap_or_else(|| {
-            self.labels.push(LabelUse { name, first_mention: span, is_placed: name.is_empty() });
+            self.labels.push(LabelUse {
+                name,
+                first_mention: span,
+                is_placed: name.is_empty(),
+                jumps: Vec::new(),
+            });
             self.labels.len() - 1
         }))
     }
@@ -118,7 +125,9 @@ impl<'a> Checker<'a> {
                     Ok(())
                 })?
             }
-            Written::While { condition, body } => self.while_statement(condition, body, flow, span)?,
+            Written::While { condition, body } => {
+                self.loop_statement(Some(condition), None, body, flow, span)?
+            }
             Written::DoWhile { body, condition } => {
                 let body = self.loop_body(body, flow)?;
                 Statement::Loop(Box::new(Loop {
@@ -131,15 +140,7 @@ impl<'a> Checker<'a> {
             }
             Written::For { start, condition, step, body } => self.scoped(span, |checker, out| {
                 checker.statement(start, flow, out)?;
-                let condition = condition.as_ref().map(|condition| checker.test(condition)).transpose()?;
-                let step = step.as_deref().map(|step| checker.effect(step)).transpose()?;
-                out.push(Statement::Loop(Box::new(Loop {
-                    condition,
-                    tests_first: true,
-                    body: checker.loop_body(body, flow)?,
-                    step,
-                    span,
-                })));
+                out.push(checker.loop_statement(condition.as_deref(), step.as_deref(), body, flow, span)?);
                 Ok(())
             })?,
             Written::RangeFor { element, range, body } => {
@@ -149,14 +150,12 @@ impl<'a> Checker<'a> {
                 self.scoped(span, |checker, out| checker.switch(condition, body, flow, out))?
             }
             Written::Case(value) => self.case(value.as_ref(), flow, span)?,
-            Written::Label(name) => {
+            Written::Label(name) => self.place_label(name, flow, span)?,
+            Written::Goto(name) => {
                 let label = flow.label(name, span);
-                if std::mem::replace(&mut flow.labels[label.0].is_placed, true) {
-                    return Err(problems::redefinition(span, name));
-                }
-                Statement::Label(label)
+                flow.labels[label.0].jumps.push((span, self.initialized_locals()));
+                Statement::Goto(label, span)
             }
-            Written::Goto(name) => Statement::Goto(flow.label(name, span), span),
             Written::Break if flow.loops > 0 || !flow.switches.is_empty() => Statement::Break(span),
             Written::Continue if flow.loops > 0 => Statement::Continue(span),
             Written::Break | Written::Continue => return Err(problems::jump_outside_loop(span)),
@@ -165,6 +164,35 @@ impl<'a> Checker<'a> {
         };
         out.push(statement);
         Ok(())
+    }
+
+    fn place_label(&self, name: Name, flow: &mut Flow, span: Span) -> Result<Statement> {
+        let label = flow.label(name, span);
+        if std::mem::replace(&mut flow.labels[label.0].is_placed, true) {
+            return Err(problems::redefinition(span, name));
+        }
+        let here = self.initialized_locals();
+        for (jump, there) in &flow.labels[label.0].jumps {
+            if let Some(skipped) = here.iter().find(|local| there.binary_search(local).is_err()) {
+                return Err(problems::jump_past_initialization(*jump, self.locals[skipped.0].name));
+            }
+        }
+        Ok(Statement::Label(label))
+    }
+
+    /// Those in scope, in the order of their declarations.
+    fn initialized_locals(&self) -> Vec<LocalId> {
+        let entities = self
+            .outwards(self.context.scope)
+            .filter(|scope| self.scopes[scope.0].kind == ScopeKind::Block)
+            .flat_map(|scope| self.scopes[scope.0].names.values());
+        let initialized = |entity: &Entity| match *entity {
+            Entity::Local(local) if self.locals[local.0].is_initialized => Some(local),
+            _ => None,
+        };
+        let mut locals: Vec<_> = entities.filter_map(initialized).collect();
+        locals.sort();
+        locals
     }
 
     fn if_statement(
@@ -184,29 +212,35 @@ impl<'a> Checker<'a> {
         Ok(Some(Statement::If(condition, Box::new(then), otherwise.map(Box::new))))
     }
 
-    fn while_statement(
+    /// `while`, and `for` after its first clause.
+    fn loop_statement(
         &mut self,
-        condition: &'a Condition,
+        condition: Option<&'a Condition>,
+        step: Option<&'a syntax::Expr>,
         body: &'a syntax::Statement,
         flow: &mut Flow,
         span: Span,
     ) -> Result<Statement> {
-        let (condition, body) = if condition.setup.is_empty() {
-            (Some(self.test(&condition.value)?), self.loop_body(body, flow)?)
-        } else {
+        let declaring = condition.filter(|condition| !condition.setup.is_empty());
+        let condition = condition
+            .filter(|_| declaring.is_none())
+            .map(|condition| self.test(&condition.value))
+            .transpose()?;
+        let step = step.map(|step| self.effect(step)).transpose()?;
+        let body = match declaring {
+            None => self.loop_body(body, flow)?,
             // The variable is declared anew each time round, so the test moves into the body.
-            let body = self.scoped(span, |checker, out| {
-                checker.statements(&condition.setup, flow, out)?;
-                let stops = checker.test(&condition.value)?.compare_with_zero(Compare::Equal);
+            Some(Condition { setup, value }) => self.scoped(span, |checker, out| {
+                checker.statements(setup, flow, out)?;
+                let stops = checker.test(value)?.compare_with_zero(Compare::Equal);
                 out.extend([
                     Statement::If(stops, Box::new(Statement::Break(span)), None),
                     checker.loop_body(body, flow)?,
                 ]);
                 Ok(())
-            })?;
-            (None, body)
+            })?,
         };
-        Ok(Statement::Loop(Box::new(Loop { condition, tests_first: true, body, step: None, span })))
+        Ok(Statement::Loop(Box::new(Loop { condition, tests_first: true, body, step, span })))
     }
 
     /// Declares a nameless local that holds, or refers to, a value.

@@ -96,6 +96,7 @@ impl<'a> Checker<'a> {
             form,
             first: form,
             class,
+            inherited: None,
             specializations,
             definitions,
             instances: Default::default(),

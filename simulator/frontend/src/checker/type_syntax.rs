@@ -2,11 +2,15 @@
 
 use warpsim_lexer::Span;
 
-use super::{Checker, Entity, tolerate};
+use super::{Checker, Entity, Execution, tolerate};
 use crate::syntax::{self, ExprKind, Path, TypeKind, TypeOrValue};
 use crate::tree::{self, Category, Expr};
 use crate::types::{Kind, Signature, Type};
 use crate::{Result, problems};
+
+fn is_unbounded(ty: Type) -> bool {
+    matches!(ty.kind, Kind::Array(_, None))
+}
 
 impl<'a> Checker<'a> {
     pub(super) fn resolve_type(&mut self, written: &'a syntax::Type) -> Result<Type> {
@@ -49,6 +53,7 @@ impl<'a> Checker<'a> {
             }
             TypeKind::Reference(_) if !inner.is_void() => inner.reference(),
             TypeKind::RvalueReference(_) if !inner.is_void() => inner.rvalue_reference(),
+            TypeKind::Array(..) if is_unbounded(inner) => return Err(problems::inner_extent_missing(span)),
             TypeKind::Array(_, extent)
                 if !inner.is_void() && !inner.is_reference() && !inner.is_function() =>
             {
@@ -61,8 +66,10 @@ impl<'a> Checker<'a> {
 
     fn extent(&mut self, written: &'a syntax::Expr) -> Result<u64> {
         let value = self.integer_expression(written)?;
-        let extent =
-            self.optional_integer(&value)?.ok_or_else(|| problems::array_size_not_constant(written.span))?;
+        let extent = self.optional_integer(&value)?.ok_or_else(|| match self.execution() {
+            Some(Execution::Host) => problems::run_time_type(written.span),
+            _ => problems::array_size_not_constant(written.span),
+        })?;
         i64::try_from(extent)
             .ok()
             .and_then(|extent| extent.try_into().ok())
@@ -130,7 +137,12 @@ impl<'a> Checker<'a> {
     pub(super) fn parameter_types(&mut self, parameter: &'a syntax::Parameter) -> Result<Vec<Type>> {
         self.expand(parameter.expansion.as_ref(), parameter.span, |checker| {
             let ty = match &parameter.ty.kind {
-                TypeKind::Array(element, _) => checker.resolve_type(element)?.pointer(),
+                TypeKind::Array(element, _) => match checker.resolve_type(element)? {
+                    element if is_unbounded(element) => {
+                        return Err(problems::inner_extent_missing(parameter.span));
+                    }
+                    element => element.pointer(),
+                },
                 _ => checker.resolve_type(&parameter.ty)?,
             };
             match ty.kind {

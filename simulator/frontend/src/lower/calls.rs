@@ -130,6 +130,9 @@ impl Builder<'_, '_, '_> {
 
     fn target(&mut self, callee: &Callee, arguments: &[Operand], span: Span) -> Result<ir::Callee> {
         match *callee {
+            Callee::Function(id) if self.acts_for_device && self.is_ordinary_function(id) => {
+                Err(problems::device_variable_needs_code(self.blamed(span), self.checker().show_function(id)))
+            }
             Callee::Function(id) if self.acts_for_device || self.runs_on(id, self.function.side) => {
                 self.resolve(id, self.function.side, span)
             }
@@ -140,6 +143,14 @@ impl Builder<'_, '_, '_> {
                 Ok(ir::Callee::Pointer(self.read_pointer(table, table_offset(slot), span)))
             }
         }
+    }
+
+    /// One of the reader's that is neither `constexpr` nor a member, which an empty constructor is.
+    fn is_ordinary_function(&self, id: FunctionId) -> bool {
+        let function = &self.checker().functions[id.0];
+        !function.specifiers.is_constexpr
+            && function.class.is_none()
+            && !self.checker().is_bundled(function.span)
     }
 
     /// How many arguments come before those that go in cells. An external takes them all as they are.

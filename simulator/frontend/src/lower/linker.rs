@@ -16,6 +16,9 @@ use crate::tree::{FunctionId, GlobalId};
 use crate::types::{ClassId, POINTER_BYTES};
 use crate::{Result, problems};
 
+/// What ptxas allows a file to declare, on every architecture.
+const MOST_CONSTANT_BYTES: u64 = 64 * 1024;
+
 /// Indexes the checkers: the first read the source for the host, and the last read it for the device.
 pub type Unit = usize;
 pub const HOST_UNIT: Unit = 0;
@@ -46,6 +49,7 @@ pub struct Linker<'l, 'a> {
     externals: FxHashMap<(&'static str, Side), ir::ExternalId>,
     subjects: FxHashMap<ir::Subject, ir::SubjectId>,
     jobs: VecDeque<(ir::FunctionId, Unit, Job, Span)>,
+    constant_bytes: u64,
     pub device_initializers: Vec<(Turn, ir::FunctionId)>,
     pub host_initializers: Vec<(Turn, ir::FunctionId)>,
 }
@@ -70,6 +74,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             externals: FxHashMap::default(),
             subjects: FxHashMap::default(),
             jobs: VecDeque::new(),
+            constant_bytes: 0,
             device_initializers: Vec::new(),
             host_initializers: Vec::new(),
         }
@@ -269,7 +274,8 @@ impl<'l, 'a> Linker<'l, 'a> {
     pub fn variable(&mut self, unit: Unit, id: GlobalId, site: Span) -> Result<ir::GlobalId> {
         self.units[unit].require_global(id, site)?;
         let (checker, global) = (&self.units[unit], &self.units[unit].globals[id.0]);
-        let (space, ty, is_guarded) = (global.space, global.ty.stored(), global.is_guarded);
+        let (declared, space, ty, is_guarded) =
+            (global.span, global.space, global.ty.stored(), global.is_guarded);
         let key = match space {
             Space::Device | Space::Constant | Space::Managed if global.owner.is_none() => {
                 GlobalKey::Symbol(format!("{:?} {} {}", global.span, global.name, checker.show(ty)))
@@ -287,6 +293,17 @@ impl<'l, 'a> Linker<'l, 'a> {
         let align = global.align;
         let shape = shape(checker, ty);
         let location = self.location(global.span);
+        if space == Space::Constant {
+            self.constant_bytes += size;
+            if self.constant_bytes > MOST_CONSTANT_BYTES {
+                return Err(problems::too_much_constant(
+                    declared,
+                    name,
+                    self.constant_bytes,
+                    MOST_CONSTANT_BYTES,
+                ));
+            }
+        }
         let bytes = if is_guarded { Some(Vec::new()) } else { self.units[unit].initial_bytes(id)? };
         if bytes.is_none() {
             let job = self.queue(unit, Job::Initialize(id), site);

@@ -4,7 +4,7 @@ use warpsim_ir::{Element, Scalar, Shape};
 
 use super::Leaves;
 use crate::checker::Checker;
-use crate::tree::{Expr, ExprKind};
+use crate::tree::{Call, Callee, Expr, ExprKind};
 use crate::types::{Kind, Type};
 
 /// An object with more scalars than this stays in memory.
@@ -114,6 +114,11 @@ pub fn subject_name(checker: &Checker, expr: &Expr) -> String {
         | ExprKind::Bits { unit: inner, .. }
         | ExprKind::Offset { pointer: inner, .. }
         | ExprKind::Modify { place: inner, .. } => subject_name(checker, inner),
+        ExprKind::Call(Call { callee: Callee::Function(id), arguments, .. })
+            if checker.functions[id.0].name == "operator[]" =>
+        {
+            arguments.first().map(|container| subject_name(checker, container)).unwrap_or_default()
+        }
         _ => String::new(),
     }
 }

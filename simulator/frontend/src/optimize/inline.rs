@@ -2,7 +2,8 @@
 //! barrier or a shuffle; host code only where the callee is small.
 
 use warpsim_ir::{
-    Base, Callee, Function, FunctionId, Home, Instruction, Op, Program, Reg, Side, SourceFile, SubjectId,
+    Access, Base, Callee, Function, FunctionId, Home, Instruction, Op, Program, Reg, Side, SourceFile,
+    SubjectId,
 };
 
 use super::operands::{for_each_register, for_each_slot, for_each_target};
@@ -138,13 +139,15 @@ fn splice(
 }
 
 fn rename_subject(op: &mut Op, called_on: SubjectId) {
+    let rename = |access: &mut Access| {
+        if matches!(access.address.base, Base::Pointer(_)) {
+            access.subject = called_on;
+        }
+    };
     match op {
         Op::Call { subject, .. } => *subject = called_on,
-        Op::Load { from: access, .. } | Op::Store { to: access, .. }
-            if matches!(access.address.base, Base::Pointer(_)) =>
-        {
-            access.subject = called_on
-        }
+        Op::Load { from: access, .. } | Op::Store { to: access, .. } => rename(access),
+        Op::Copy { to, from, .. } => [to, from].into_iter().for_each(rename),
         _ => {}
     }
 }

@@ -1,7 +1,5 @@
 //! Class and enum definitions.
 
-use warpsim_lexer::TokenKind;
-
 use super::declarations::Place;
 use super::names::{Meaning, NameKind, Table};
 use super::paths::Expect;
@@ -87,7 +85,7 @@ impl Parser<'_> {
         let bases = if self.eat(":") { self.separated(Self::base)? } else { Vec::new() };
         let opened = self.span();
         self.expect("{")?;
-        self.foresee_member_types();
+        self.foresee_members(name);
         let mut members = Vec::new();
         while !self.closes_brace(opened)? {
             if matches!(self.peek(), "public" | "protected" | "private") {
@@ -99,32 +97,6 @@ impl Parser<'_> {
         }
         self.names.switch_to(outer);
         Ok((bases, members))
-    }
-
-    /// A member function may use a type that the class declares further down.
-    fn foresee_member_types(&mut self) {
-        let (mut depth, mut in_typedef) = (0usize, false);
-        for at in 0.. {
-            let (lexeme, next) = (self.lexeme(at), self.ahead(at + 1));
-            match lexeme.text {
-                _ if lexeme.kind == TokenKind::End => return,
-                "}" if depth == 0 => return,
-                "{" => depth += 1,
-                "}" => depth -= 1,
-                "typedef" | ";" if depth == 0 => in_typedef = lexeme.text == "typedef",
-                name if depth == 0 && at > 0 && lexeme.is_name => {
-                    let declares = match self.ahead(at - 1) {
-                        "struct" | "class" | "union" | "enum" => matches!(next, "{" | ":"),
-                        "using" => next == "=",
-                        _ => in_typedef && next == ";",
-                    };
-                    if declares && self.names.find(name).kind == NameKind::Unknown {
-                        self.names.declare_parameter(name, NameKind::Type);
-                    }
-                }
-                _ => {}
-            }
-        }
     }
 
     /// base: `('public' | 'protected' | 'private')? (path | decltype) '...'?`
@@ -140,7 +112,7 @@ impl Parser<'_> {
                 TypeKind::Named(parsed.path)
             }
         };
-        Ok((Type::new(kind, span), self.eat("...").then(|| self.names_since(start))))
+        Ok((Type::new(kind, span), self.expansion_since(start)))
     }
 
     /// enum: `'enum' ('class' | 'struct')? name? (':' type)? ('{' (name ('=' value)?),* '}')?`

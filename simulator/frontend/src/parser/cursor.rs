@@ -5,6 +5,7 @@ use warpsim_lexer::{Diagnostic, DiagnosticKind, Span, Token, TokenKind};
 
 use super::Parser;
 use crate::intern::{self, Name};
+use crate::syntax::Expansion;
 use crate::{Result, problems};
 
 /// A token, ready for matching. A literal's text is empty here, and read from its token.
@@ -72,6 +73,10 @@ impl<'t> Parser<'t> {
         self.lexeme(count).text
     }
 
+    pub(super) fn behind(&self, count: usize) -> Name {
+        self.position.index.checked_sub(count).map_or("", |index| self.lexemes[index].text)
+    }
+
     pub(super) fn at(&self, text: &str) -> bool {
         self.peek() == text
     }
@@ -122,7 +127,12 @@ impl<'t> Parser<'t> {
             return Ok(());
         }
         Err(match text {
-            ";" => problems::missing_semicolon(self.previous_span()),
+            _ if self.behind(1) == "restrict" => problems::c_restrict(self.previous_span()),
+            ";" => problems::missing_semicolon(
+                self.blamed_span(),
+                &self.tokens[self.position.index.saturating_sub(1)].text,
+                self.found(),
+            ),
             ">>>" => problems::unclosed_launch(self.span()),
             _ => problems::expected_token(self.blamed_span(), text, self.found()),
         })
@@ -149,6 +159,9 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn expected_expression(&self) -> Box<Diagnostic> {
+        if [self.behind(2), self.behind(1), self.peek()] == [">>", "(", ")"] {
+            return problems::launch_brackets(self.span(), "kernel");
+        }
         problems::expected_expression(self.blamed_span(), self.found())
     }
 
@@ -261,6 +274,11 @@ impl<'t> Parser<'t> {
             depth = depth + usize::from(text == open) - usize::from(text == close);
         }
         Ok(())
+    }
+
+    /// Takes the `...` that makes a pattern of everything from `start`.
+    pub(super) fn expansion_since(&mut self, start: Position) -> Option<Expansion> {
+        self.eat("...").then(|| self.names_since(start))
     }
 
     /// The distinct identifiers from `start` to here.

@@ -11,8 +11,8 @@ use super::paths::Expect;
 use super::specifiers::Leading;
 use crate::intern::Name;
 use crate::syntax::{
-    Bindings, Body, CONSTRUCTOR, Declaration, Function, Initializer, Path, Signature, Specifiers,
-    TemplateParameter, Type, TypeKind, TypeOrValue, TypeRef, Variable, guide_name,
+    Bindings, Body, CONSTRUCTOR, Class, Declaration, Function, Initializer, MemberInitializer, Path,
+    Signature, Specifiers, TemplateParameter, Type, TypeKind, TypeOrValue, TypeRef, Variable, guide_name,
 };
 use crate::types::Kind;
 use crate::{Result, problems};
@@ -32,8 +32,9 @@ impl Parser<'_> {
             let declaration = match (parser.peek(), parser.ahead(1)) {
                 (";", _) => return parser.expect(";"),
                 ("}", _) if place == Place::Namespace => return Err(problems::stray_brace(parser.span())),
+                ("%", "%") => return Err(problems::notebook_command(parser.span())),
                 ("namespace", _) | ("inline", "namespace") => parser.namespace()?,
-                ("using", _) => parser.using()?,
+                ("using", _) => return parser.using(out),
                 ("static_assert", _) => parser.static_assert()?,
                 ("template", _) | ("extern", "template") => return parser.template(place, out),
                 ("extern", _) if parser.lexeme(1).kind == TokenKind::String => {
@@ -133,13 +134,13 @@ impl Parser<'_> {
         Ok(Declaration::Namespace { name, inline, body })
     }
 
-    /// using: `'using' ('namespace' path | name '=' type-id | 'typename'? path) ';'`
-    fn using(&mut self) -> Result<Declaration> {
+    /// using: `'using' ('namespace' path | name '=' type-id | used-name,*) ';'`
+    fn using(&mut self, out: &mut Vec<Declaration>) -> Result<()> {
         self.expect("using")?;
-        let declaration = if self.eat("namespace") {
+        if self.eat("namespace") {
             let target = self.path(Expect::Type)?;
             self.names.import(target.meaning.members);
-            Declaration::UsingNamespace(target.path)
+            out.push(Declaration::UsingNamespace(target.path));
         } else if self.at_name() && self.ahead(1) == "=" {
             let name = self.advance();
             self.advance();
@@ -148,20 +149,22 @@ impl Parser<'_> {
                 members = parser.path(Expect::Type)?.meaning.members;
                 Ok(true)
             })?;
-            let ty = self.type_id()?;
+            out.push(Declaration::Alias { name, ty: self.type_id()? });
             self.names.declare(name, Meaning { kind: NameKind::Type, members });
-            Declaration::Alias { name, ty }
         } else {
-            let is_type = self.eat("typename");
-            let target = self.path(Expect::Type)?;
-            self.names.declare(
-                target.path.name(),
-                if is_type { Meaning::of(NameKind::Type) } else { target.meaning },
-            );
-            Declaration::Using(target.path)
-        };
-        self.expect(";")?;
-        Ok(declaration)
+            out.extend(self.separated(Self::used_name)?);
+        }
+        self.expect(";")
+    }
+
+    /// used-name: `'typename'? path '...'?`
+    fn used_name(&mut self) -> Result<Declaration> {
+        let start = self.position;
+        let is_type = self.eat("typename");
+        let target = self.path(Expect::Type)?;
+        self.names
+            .declare(target.path.name(), if is_type { Meaning::of(NameKind::Type) } else { target.meaning });
+        Ok(Declaration::Using(target.path, self.expansion_since(start)))
     }
 
     /// static-assert: `'static_assert' '(' expression (',' string)? ')' ';'`
@@ -234,6 +237,12 @@ impl Parser<'_> {
     /// simple-declaration: `specifiers (init-declarator,* ';' | function-definition)`
     pub(super) fn simple_declaration(&mut self, place: Place, out: &mut Vec<Declaration>) -> Result<()> {
         let class = if let Place::Class(name) = place { Some(name) } else { None };
+        let is_indexed = self.ahead(1) == "[" && self.ahead(2) != "[";
+        let is_statement = self.at_name()
+            && (is_indexed || matches!(self.ahead(1), "=" | "+=" | "++" | "." | "->" | "<<" | "<<<"));
+        if place == Place::Namespace && is_statement {
+            return Err(problems::expected_declaration(self.span(), self.found()));
+        }
         let (start, defined) = (self.position, out.len());
         let leading = self.leading(class, out)?;
         if self.position == start && !self.at_path() && !matches!(self.peek(), "~" | "operator") {
@@ -243,10 +252,27 @@ impl Parser<'_> {
             if leading.specifiers.is_friend {
                 out.push(Declaration::FriendClass);
             }
+            if let (None, [.., Declaration::Class(Class { is_transparent: true, .. })], Some(ty)) =
+                (class, &out[defined..], leading.ty)
+            {
+                let (path, specifiers) = (Path::plain("", ty.span), leading.specifiers);
+                out.push(Declaration::NamelessObject(Variable {
+                    path,
+                    ty,
+                    specifiers,
+                    initializer: None,
+                    bits: None,
+                }));
+            }
             return Ok(());
         }
         if out.len() > defined && (self.at_specifier_keyword() || self.at("template") || self.at_end()) {
             return self.expect(";");
+        }
+        if let (true, [.., Declaration::Class(class)]) = (leading.specifiers.is_typedef, &mut out[defined..])
+        {
+            // Types have no alignment of their own here, so `typedef __align__(16) struct` aligns the struct.
+            class.specifiers.align = class.specifiers.align.take().or(leading.specifiers.align.clone());
         }
         if let Some(ty) = leading.ty.clone().filter(|_| self.at_specifier_keyword()) {
             // In `_global_ void f()`, the first word was taken for a type. The checker will explain it.
@@ -359,20 +385,12 @@ impl Parser<'_> {
         self.declare_parameters(&signature.parameters);
         let mut member_initializers = Vec::new();
         if path.name() == CONSTRUCTOR && self.eat(":") {
-            member_initializers = self.separated(|parser| {
-                let path = parser.path(Expect::Type)?.path;
-                let initializer = parser.initializer()?;
-                Ok((
-                    path,
-                    initializer
-                        .ok_or_else(|| problems::expected_token(parser.span(), "(", parser.found()))?,
-                ))
-            })?;
+            member_initializers = self.separated(Self::member_initializer)?;
         }
         let body = if self.at("{") && place == Place::Block {
             return Err(problems::nested_function(path.span, path.name()));
-        } else if self.at("{") {
-            Body::Block(self.block()?)
+        } else if self.at("{") || self.at("try") {
+            Body::Block(self.function_block()?)
         } else if self.eat("=") {
             match self.advance() {
                 "default" => Body::Default,
@@ -384,5 +402,14 @@ impl Parser<'_> {
         };
         self.names.switch_to(outer);
         Ok(Function { path, signature, specifiers, member_initializers, body })
+    }
+
+    /// member-initializer: `path (arguments | braces) '...'?`
+    fn member_initializer(&mut self) -> Result<MemberInitializer> {
+        let start = self.position;
+        let path = self.path(Expect::Type)?.path;
+        let initializer =
+            self.initializer()?.ok_or_else(|| problems::expected_token(self.span(), "(", self.found()))?;
+        Ok(MemberInitializer { path, initializer, expansion: self.expansion_since(start) })
     }
 }

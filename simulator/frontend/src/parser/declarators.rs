@@ -6,7 +6,7 @@ use super::Parser;
 use super::names::NameKind;
 use super::paths::{Expect, ParsedPath};
 use crate::Result;
-use crate::syntax::{Parameter, Signature, Specifiers, Type, TypeKind, TypeRef};
+use crate::syntax::{ObjectKind, Parameter, Signature, Specifiers, Type, TypeKind, TypeRef};
 use crate::types::Kind;
 
 pub struct Declarator {
@@ -124,7 +124,7 @@ impl Parser<'_> {
                     parser.expression().map(|extent| Some(Rc::new(extent)))
                 }
             })?;
-            let element = self.nested(|parser| parser.suffixes(ty, Naming::Variable))?;
+            let element = if self.at("[") { self.nested(|parser| parser.suffixes(ty, naming))? } else { ty };
             return Ok(Type::new(TypeKind::Array(element, extent), span));
         }
         if !self.at("(") || (naming == Naming::Variable && !self.at_parameters(&ty)?) {
@@ -142,6 +142,8 @@ impl Parser<'_> {
         Ok(has_body
             || (self.look_ahead(|parser| Ok(parser.eat("(") && parser.at_possible_type()?))?
                 && self.look_ahead(|parser| {
+                    // Their names must not outlast the look.
+                    parser.names.enter();
                     let (parameters, _) = parser.parameters()?;
                     Ok(parameters.iter().all(|parameter| parser.could_be_parameter(parameter)))
                 })?))
@@ -158,22 +160,30 @@ impl Parser<'_> {
         }
     }
 
-    /// signature: `parameters qualifiers ('noexcept' | 'throw') ... ('->' type-id)?`
+    /// signature: `parameters qualifiers ('&' | '&&')? ('noexcept' | 'throw') ... ('->' type-id)?`
     pub(super) fn signature(&mut self, mut returns: TypeRef) -> Result<Signature> {
         let outer = self.names.enter();
         let (parameters, variadic) = self.parameters()?;
         let qualifiers = self.qualifiers();
-        if self.at("&") && matches!(self.ahead(1), "{" | ";" | "noexcept") {
-            self.advance();
-        }
-        if (self.eat("noexcept") || self.eat("throw")) && self.at("(") {
-            self.skip_group("(", ")")?;
-        }
+        let object = match self.peek() {
+            "&" if self.eat("&") => ObjectKind::Lvalue,
+            "&&" if self.eat("&&") => ObjectKind::Rvalue,
+            _ => ObjectKind::Any,
+        };
+        self.exception_specification()?;
         if self.eat("->") {
             returns = self.type_id()?;
         }
         self.names.switch_to(outer);
-        Ok(Signature { returns, parameters, variadic, qualifiers })
+        Ok(Signature { returns, parameters, variadic, qualifiers, object })
+    }
+
+    pub(super) fn exception_specification(&mut self) -> Result<()> {
+        if (self.eat("noexcept") || self.eat("throw")) && self.at("(") {
+            self.skip_group("(", ")")
+        } else {
+            Ok(())
+        }
     }
 
     /// parameters: `'(' ('void' | parameter,*) '...'? ')'`

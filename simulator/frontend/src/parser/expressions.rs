@@ -6,6 +6,7 @@ use super::Parser;
 use super::declarators::Naming;
 use super::paths::Expect;
 use crate::syntax::{Cast, Expr, ExprKind, Initializer, New, TypeKind, TypeOrValue, TypeRef};
+use crate::types::Kind;
 use crate::{Result, problems};
 
 pub fn precedence(operator: &str) -> Option<u8> {
@@ -68,6 +69,9 @@ impl Parser<'_> {
         let condition = self.binary(1)?;
         if !self.at("?") {
             return Ok(condition);
+        }
+        if self.ahead(1) == ":" {
+            return Err(problems::gnu_extension(self.span(), "a ?: b"));
         }
         let then = self.enclosed("?", ":", Self::expression)?;
         let otherwise = self.nested(Self::assignment)?;
@@ -177,21 +181,38 @@ impl Parser<'_> {
         }
     }
 
-    /// new: `'new' arguments? specifiers pointer-operators ('[' expression? ']' suffixes)? initializer?`
+    /// new: `'new' arguments? ('(' type-id ')' | new-type) initializer?`
     fn new_expression(&mut self) -> Result<ExprKind> {
         self.expect("new")?;
-        let placement = if self.at("(") { self.arguments()? } else { Vec::new() };
-        let base = self.type_specifiers()?;
-        let mut ty = self.pointer_operators(base)?;
-        let mut count = None;
-        if self.at("[") {
-            count = Some(self.enclosed("[", "]", Self::expression)?);
-            if self.at("[") {
-                ty = self.suffixes(ty, Naming::Variable)?;
-            }
-        }
+        let is_placed = self.at("(") && !self.look_ahead(|parser| Ok(parser.cast_type()?.is_some()))?;
+        let placement = if is_placed { self.arguments()? } else { Vec::new() };
+        let (ty, count) = match self.cast_type()? {
+            Some(ty) => (ty, None),
+            None => self.new_type()?,
+        };
         let initializer = if self.at("=") { None } else { self.initializer()? };
         Ok(ExprKind::New(Box::new(New { placement, ty, count, initializer })))
+    }
+
+    /// new-type: `specifiers pointer-operators ('[' expression? ']' suffixes)?`, giving the element and the count.
+    fn new_type(&mut self) -> Result<(TypeRef, Option<Expr>)> {
+        let base = self.type_specifiers()?;
+        let ty = self.pointer_operators(base)?;
+        if !self.at("[") {
+            return Ok((ty, None));
+        }
+        let span = self.span();
+        let count =
+            self.enclosed("[", "]", |parser| (!parser.at("]")).then(|| parser.expression()).transpose())?;
+        let ty = if self.at("[") { self.suffixes(ty, Naming::Variable)? } else { ty };
+        let Some(count) = count else {
+            let start = self.position;
+            let listed =
+                if let ExprKind::Braces(elements) = self.braces()?.kind { elements.len() } else { 0 };
+            self.position = start;
+            return Ok((ty, Some(Expr { kind: ExprKind::Integer(listed as u64, Kind::UnsignedLong), span })));
+        };
+        Ok((ty, Some(count)))
     }
 
     /// postfix: `primary ('[' expression ']' | arguments | launch | ('.' | '->') path | '++' | '--')*`
@@ -210,23 +231,29 @@ impl Parser<'_> {
                         member: self.path(Expect::Member)?.path,
                     }
                 }
-                "<<<" => {
-                    let mut rest = (1..)
-                        .map(|ahead| self.lexeme(ahead))
-                        .take_while(|next| next.text != ";" && next.kind != TokenKind::End);
-                    if !rest.any(|next| next.text == ">>>") {
-                        return Err(problems::unclosed_launch(self.span()));
-                    }
-                    let configuration =
-                        self.enclosed("<<<", ">>>", |parser| parser.separated(Self::initializer_value))?;
-                    ExprKind::Launch { kernel: Box::new(value), configuration, arguments: self.arguments()? }
-                }
+                "<<<" => self.launch(value)?,
 
                 _ => return Ok(value),
             };
             self.deepen()?;
             value = self.finish(start, kind);
         }
+    }
+
+    /// launch: `'<<<' initializer-value,* '>>>' arguments`
+    fn launch(&mut self, kernel: Expr) -> Result<ExprKind> {
+        let mut rest = (1..)
+            .map(|ahead| self.lexeme(ahead))
+            .take_while(|next| next.text != ";" && next.kind != TokenKind::End);
+        if !rest.any(|next| next.text == ">>>") {
+            return Err(problems::unclosed_launch(self.span()));
+        }
+        let configuration =
+            self.enclosed("<<<", ">>>", |parser| parser.separated(Self::initializer_value))?;
+        if !self.at("(") {
+            return Err(problems::launch_without_arguments(self.previous_span()));
+        }
+        Ok(ExprKind::Launch { kernel: Box::new(kernel), configuration, arguments: self.arguments()? })
     }
 
     fn subscript(&mut self) -> Result<Expr> {
@@ -264,6 +291,9 @@ impl Parser<'_> {
             parser.enclosed("{", "}", |parser| {
                 let mut elements = Vec::new();
                 while !parser.at("}") {
+                    if parser.at("[") && parser.lexeme(1).kind == TokenKind::Number {
+                        return Err(problems::gnu_extension(parser.span(), "{[0] = value}"));
+                    }
                     elements.push(if parser.eat(".") { parser.designated()? } else { parser.element()? });
                     if !parser.eat(",") {
                         break;

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::Parser;
 use super::names::NameKind;
 use crate::syntax::{
-    Body, Capture, CaptureMode, ExprKind, Function, Lambda, Parameter, Path, Signature, Specifiers,
-    TemplateParameter, Type, TypeKind, TypeRef,
+    Body, Capture, CaptureMode, Expr, ExprKind, Function, Initializer, Lambda, ObjectKind, Parameter, Path,
+    Signature, Specifiers, TemplateParameter, Type, TypeKind, TypeRef,
 };
 use crate::types::Qualifiers;
 use crate::{Result, intern};
@@ -31,7 +31,8 @@ impl Parser<'_> {
 
         let template = name_auto_parameters(&mut parameters);
         let qualifiers = if specifiers.is_mutable { Qualifiers::NONE } else { Qualifiers::CONST };
-        let signature = Rc::new(Signature { returns, parameters, variadic, qualifiers });
+        let signature =
+            Rc::new(Signature { returns, parameters, variadic, qualifiers, object: ObjectKind::Any });
         let call = Function {
             path: Path::plain("operator()", span),
             signature,
@@ -50,19 +51,20 @@ impl Parser<'_> {
 
     fn lambda_specifiers(&mut self, specifiers: &mut Specifiers) -> Result<()> {
         loop {
+            self.exception_specification()?;
             self.attributes(specifiers)?;
             match self.peek() {
                 "mutable" => specifiers.is_mutable = true,
                 "__device__" => specifiers.device = true,
                 "__host__" => specifiers.host = true,
-                "constexpr" | "noexcept" => {}
+                "constexpr" => {}
                 _ => return Ok(()),
             }
             self.advance();
         }
     }
 
-    /// capture: `'=' | '&' | '*'? 'this' | '&'? name ('...' | '=' initializer-value)?`
+    /// capture: `'=' | '&' | '*'? 'this' | '&'? name ('...' | initializer)?`
     fn captures(&mut self) -> Result<(Option<CaptureMode>, Vec<Capture>)> {
         let (mut default, mut captures) = (None, Vec::new());
         while !self.at("]") {
@@ -77,7 +79,14 @@ impl Parser<'_> {
             } else {
                 let name = self.name()?;
                 self.eat("...");
-                let value = if self.eat("=") { Some(self.initializer_value()?) } else { None };
+                let value = match self.initializer()? {
+                    Some(
+                        Initializer::Braces(Expr { kind: ExprKind::Braces(mut values), .. })
+                        | Initializer::Parentheses(mut values),
+                    ) => values.pop(),
+                    Some(Initializer::Copy(value)) => Some(value),
+                    _ => None,
+                };
                 captures.push(Capture { name, mode, value, span });
             }
             if !self.eat(",") {

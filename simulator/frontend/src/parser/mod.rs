@@ -8,6 +8,7 @@ mod cursor;
 mod declarations;
 mod declarators;
 mod expressions;
+mod foresight;
 mod lambdas;
 mod literals;
 mod names;
@@ -16,10 +17,11 @@ mod primaries;
 mod specifiers;
 mod statements;
 
-use warpsim_lexer::{Diagnostic, Token};
+use warpsim_lexer::{Diagnostic, DiagnosticKind, SourceMap, Token};
 
 use self::cursor::{Lexeme, Position};
 use self::names::Names;
+use crate::problems;
 use crate::stack::StackGuard;
 use crate::syntax::Declaration;
 
@@ -28,7 +30,11 @@ const LEAST_RETRIES: usize = 100_000;
 const RETRIES_PER_TOKEN: usize = 20;
 
 /// The declarations before the first syntax error, and that error.
-pub fn parse(tokens: &[Token], nesting_limit: u32) -> (Vec<Declaration>, Option<Box<Diagnostic>>) {
+pub fn parse(
+    tokens: &[Token],
+    sources: &SourceMap,
+    nesting_limit: u32,
+) -> (Vec<Declaration>, Option<Box<Diagnostic>>) {
     let mut parser = Parser {
         tokens,
         lexemes: cursor::lexemes(tokens),
@@ -44,10 +50,21 @@ pub fn parse(tokens: &[Token], nesting_limit: u32) -> (Vec<Declaration>, Option<
     let mut declarations = Vec::new();
     while !parser.at_end() {
         if let Err(error) = parser.declaration(declarations::Place::Namespace, &mut declarations) {
-            return (declarations, Some(error));
+            return (declarations, Some(blame_macro(error, tokens, sources)));
         }
     }
     (declarations, None)
+}
+
+/// A syntax error at a name that the preprocessor replaced is mostly the fault of its `#define`.
+fn blame_macro(mut error: Box<Diagnostic>, tokens: &[Token], sources: &SourceMap) -> Box<Diagnostic> {
+    let name = sources.snippet(error.span);
+    let is_replaced = tokens.iter().any(|token| token.span == error.span && *token.text != *name);
+    let is_name = !name.is_empty() && name.chars().all(|c| c == '_' || c.is_alphanumeric());
+    if is_replaced && is_name && error.kind == DiagnosticKind::Error {
+        error.help = problems::inside_macro(error.span, name).help;
+    }
+    error
 }
 
 struct Parser<'t> {

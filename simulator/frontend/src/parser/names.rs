@@ -1,6 +1,6 @@
 //! What the parser must know about names: whether each is a type, a template or a value.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::intern::Name;
 
@@ -48,13 +48,15 @@ struct Scope {
 pub struct Names {
     scopes: Vec<Scope>,
     current: Table,
+    /// Every name that is a template in some scope. After `.` the scope is not known.
+    templates: FxHashSet<Name>,
 }
 
 impl Names {
     pub const GLOBAL: Table = Table(0);
 
     pub fn new() -> Self {
-        Self { scopes: vec![Scope::default()], current: Self::GLOBAL }
+        Self { scopes: vec![Scope::default()], current: Self::GLOBAL, templates: FxHashSet::default() }
     }
 
     pub fn current(&self) -> Table {
@@ -91,8 +93,23 @@ impl Names {
         self.scopes[self.current.0].names.insert(name, Meaning::of(kind));
     }
 
+    /// A member whose declaration is still to come. A type waits for it if the name already has a meaning.
+    pub fn foresee(&mut self, name: Name, kind: NameKind) {
+        if kind == NameKind::ValueTemplate {
+            self.templates.insert(name);
+        }
+        if kind != NameKind::Type || self.find(name).kind == NameKind::Unknown {
+            self.declare(name, Meaning::of(kind));
+        }
+    }
+
+    pub fn is_template_somewhere(&self, name: Name) -> bool {
+        self.templates.contains(name)
+    }
+
     pub fn declare(&mut self, name: Name, mut meaning: Meaning) {
         if self.scopes[self.current.0].is_template {
+            self.templates.insert(name);
             meaning.kind = if meaning.is_type() { NameKind::TypeTemplate } else { NameKind::ValueTemplate };
         }
         let home = self.home();
@@ -124,13 +141,22 @@ impl Names {
 
     pub fn find_in(&self, table: Table, name: Name) -> Option<Meaning> {
         let own = self.find_own(table, name);
-        if self.scopes[table.0].imports.is_empty() || own.is_some() {
+        let is_settled =
+            own.is_some_and(|own| own.kind != NameKind::Value || !self.is_template_somewhere(name));
+        if self.scopes[table.0].imports.is_empty() || is_settled {
             return own;
         }
+        // After `using namespace std`, the template `std::max` joins the overloads of CUDA's `max`.
+        self.find_imported(table, name)
+            .filter(|found| own.is_none() || found.kind == NameKind::ValueTemplate)
+            .or(own)
+    }
+
+    fn find_imported(&self, table: Table, name: Name) -> Option<Meaning> {
         let mut tables = vec![table];
         let mut next = 0;
         while let Some(&table) = tables.get(next) {
-            if let Some(found) = self.find_own(table, name) {
+            if let Some(found) = self.find_own(table, name).filter(|_| next > 0) {
                 return Some(found);
             }
             for import in &self.scopes[table.0].imports {

@@ -4,6 +4,7 @@ use warpsim_lexer::TokenKind;
 
 use super::Parser;
 use super::names::{Meaning, NameKind, Names, Table};
+use super::specifiers::is_type_word;
 use crate::Result;
 use crate::intern::{self, Name};
 use crate::syntax::{
@@ -55,7 +56,12 @@ impl Parser<'_> {
                 None => Meaning::UNKNOWN,
             };
             let certain = forced || expect == Expect::Type || meaning.kind == NameKind::TypeTemplate;
-            let arguments = self.optional_template_arguments(meaning, certain)?;
+            // In `threadIdx.x < n && m > (k)` nothing is a template.
+            let is_field = expect == Expect::Member
+                && !self.names.is_template_somewhere(name)
+                && !is_type_word(self.ahead(1));
+            let arguments =
+                if is_field && !certain { None } else { self.optional_template_arguments(meaning, certain)? };
             segments.push(Segment { name, arguments, span });
             if self.ahead(1) == "*" || !self.eat("::") {
                 return Ok(ParsedPath {
@@ -114,8 +120,10 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.attempt(|parser| {
-            let starts_with_type =
-                parser.look_ahead(|parser| Ok(parser.eat("<") && parser.at_specifier_keyword()))?;
+            let starts_with_type = parser.look_ahead(|parser| {
+                Ok(parser.eat("<")
+                    && (parser.at_specifier_keyword() || parser.path(Expect::Anything)?.meaning.is_type()))
+            })?;
             let arguments = parser.template_arguments()?;
             let plausible = match meaning.kind {
                 NameKind::Unknown => starts_with_type || matches!(parser.peek(), "(" | "::" | "<<<" | "{"),
@@ -135,10 +143,7 @@ impl Parser<'_> {
             parser.separated(|parser| {
                 let start = parser.position;
                 let value = parser.with_angles(true, Self::type_or_value)?;
-                Ok(TemplateArgument {
-                    value,
-                    expansion: parser.eat("...").then(|| parser.names_since(start)),
-                })
+                Ok(TemplateArgument { value, expansion: parser.expansion_since(start) })
             })
         })?;
         self.close_angle()?;

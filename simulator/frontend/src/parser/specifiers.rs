@@ -8,8 +8,8 @@ use super::Parser;
 use super::names::{NameKind, Table};
 use super::paths::Expect;
 use crate::intern::{self, Name};
-use crate::syntax::{Declaration, Root, Specifiers, Type, TypeKind, TypeRef};
-use crate::types::{Kind, Qualifiers};
+use crate::syntax::{Declaration, Expr, ExprKind, Root, Specifiers, Type, TypeKind, TypeOrValue, TypeRef};
+use crate::types::{Kind, Qualifiers, WIDEST_SCALAR_BYTES};
 use crate::{Result, problems};
 
 #[derive(Default)]
@@ -136,6 +136,9 @@ impl Parser<'_> {
                 span = self.span();
                 words.push(self.advance());
             } else if leading.ty.is_some() || !words.is_empty() || self.at_special_member(class)? {
+                break;
+            } else if leading.specifiers.global && self.at_name() && self.ahead(1) == "(" {
+                // A kernel's name with no `void` before it.
                 break;
             } else {
                 span = self.span();
@@ -289,6 +292,11 @@ impl Parser<'_> {
             ("packed", _) => specifiers.packed = true,
             ("aligned", true) => {
                 specifiers.align = Some(Rc::new(self.enclosed("(", ")", Self::type_or_value)?))
+            }
+            ("aligned", false) => {
+                let kind = ExprKind::Integer(WIDEST_SCALAR_BYTES, Kind::Int);
+                specifiers.align =
+                    Some(Rc::new(TypeOrValue::Value(Expr { kind, span: self.previous_span() })));
             }
             ("removed", true) => {
                 let replacement = self.enclosed("(", ")", Self::string_bytes)?;

@@ -40,6 +40,9 @@ impl Parser<'_> {
             "else" => Err(problems::stray_else(span)),
             "case" | "default" => {
                 let value = if parser.advance() == "case" { Some(parser.conditional()?) } else { None };
+                if parser.at("...") {
+                    return Err(problems::gnu_extension(parser.span(), "case low ... high"));
+                }
                 parser.expect(":").map(|()| StatementKind::Case(value))
             }
             _ if parser.at_name() && parser.ahead(1) == ":" => {
@@ -154,26 +157,30 @@ impl Parser<'_> {
     /// condition: `'(' (header ';')? header ')'`
     fn condition(&mut self) -> Result<Box<Condition>> {
         self.enclosed("(", ")", |parser| {
-            let mut setup = Vec::new();
-            let mut last = parser.header()?;
-            if parser.eat(";") {
-                setup.push(std::mem::replace(&mut last, parser.header()?));
+            let first = parser.header()?;
+            if !parser.eat(";") {
+                return parser.tested(Vec::new(), first);
             }
-            let value = match last.kind {
-                StatementKind::Expression(value) => value,
-                StatementKind::Declarations(ref declarations) => {
-                    let Some(Declaration::Variable(variable)) = declarations.last() else {
-                        return Err(parser.expected_expression());
-                    };
-                    let path = Path::plain(variable.path.name(), variable.path.span);
-                    let value = Expr { span: path.span, kind: ExprKind::Name(path) };
-                    setup.push(last);
-                    value
-                }
-                _ => return Err(parser.expected_expression()),
-            };
-            Ok(Box::new(Condition { setup, value }))
+            let last = parser.header()?;
+            parser.tested(vec![first], last)
         })
+    }
+
+    /// Makes a condition of the header that ends it, which is a value or declares one.
+    fn tested(&self, mut setup: Vec<Statement>, last: Statement) -> Result<Box<Condition>> {
+        let value = match last.kind {
+            StatementKind::Expression(value) => value,
+            StatementKind::Declarations(ref declarations) => {
+                let Some(Declaration::Variable(variable)) = declarations.last() else {
+                    return Err(self.expected_expression());
+                };
+                let path = Path::plain(variable.path.name(), variable.path.span);
+                setup.push(last);
+                Expr { span: path.span, kind: ExprKind::Name(path) }
+            }
+            _ => return Err(self.expected_expression()),
+        };
+        Ok(Box::new(Condition { setup, value }))
     }
 
     /// if: `'if' 'constexpr'? condition body ('else' body)?`
@@ -205,9 +212,18 @@ impl Parser<'_> {
         self.expect(";").map(|()| StatementKind::DoWhile { body, condition })
     }
 
-    /// for: `'for' '(' header (':' initializer-value | ';' expression? ';' expression?) ')' body`
+    /// for: `'for' '(' header (':' initializer-value | ';' header ';' expression?) ')' body`
     fn for_statement(&mut self) -> Result<StatementKind> {
         self.expect("for")?;
+        let opened = self.position;
+        let has_clauses = self.look_ahead(|parser| {
+            let is_closed = parser.skip_group("(", ")").is_ok();
+            let inside = &parser.lexemes[opened.index..parser.position.index];
+            Ok(!is_closed || inside.iter().any(|lexeme| matches!(lexeme.text, ";" | ":")))
+        })?;
+        if !has_clauses {
+            return Err(problems::for_without_semicolons(self.span()));
+        }
         self.expect("(")?;
         let mut start = self.header()?;
         if let StatementKind::Declarations(declarations) = &mut start.kind
@@ -220,11 +236,23 @@ impl Parser<'_> {
             return Ok(StatementKind::RangeFor { element: Box::new(element), range, body: self.body()? });
         }
         self.expect(";")?;
-        let condition = if self.at(";") { None } else { Some(self.expression()?) };
+        let condition = if self.at(";") {
+            None
+        } else {
+            Some(self.header().and_then(|last| self.tested(Vec::new(), last))?)
+        };
         self.expect(";")?;
         let step = if self.at(")") { None } else { Some(Box::new(self.expression()?)) };
         self.expect(")")?;
         Ok(StatementKind::For { start: Box::new(start), condition, step, body: self.body()? })
+    }
+
+    /// The body of a function, which may be one `try`.
+    pub(super) fn function_block(&mut self) -> Result<Block> {
+        if !self.at("try") {
+            return self.block();
+        }
+        Ok(Block { statements: vec![self.statement()?], end: self.previous_span() })
     }
 
     /// try: `'try' block ('catch' '(' (parameter | '...') ')' block)+`
@@ -272,6 +300,7 @@ impl Parser<'_> {
             ["membar.gl"] => "__threadfence",
             ["membar.cta"] => "__threadfence_block",
             ["mov.u32" | "mov.s32", "0", "laneid"] => "__ws_lane",
+            ["mov.u32", "0", "lanemask_lt"] => "__ws_lower_lanes",
             ["mov.u32", "0", "clock"] => "clock",
             ["mov.u64", "0", "clock64"] => "clock64",
             _ => return Err(problems::inline_ptx(span, words[0])),

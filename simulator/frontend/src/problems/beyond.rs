@@ -12,10 +12,13 @@ warpsim_lexer::problems! {
     Unsupported virtual_bases() { "warpsim does not have virtual inheritance", "warpsim 不支持虚继承" }
     Unsupported several_polymorphic_bases() { "warpsim allows only one base with virtual functions", "warpsim 只允许一个带虚函数的基类" }
     Unsupported noexcept_operator() { "warpsim does not have the `noexcept` operator", "warpsim 不支持 `noexcept` 运算符" }
-    Unsupported allocation_operators() { "warpsim has `operator new` and `operator delete` only as members of a class", "warpsim 只支持作为类成员的 `operator new` 和 `operator delete`" }
+    Unsupported allocation_operators() { "warpsim lets a program define `operator new` and `operator delete` only as members of a class", "warpsim 只允许把 `operator new` 和 `operator delete` 定义为类的成员" }
     Unsupported raw_literal_operator() { "warpsim does not have literal operators that take a number's digits", "warpsim 不支持接收数字原始字符的字面量运算符"; "take an `unsigned long long` or a `long double`", "请改为接收 `unsigned long long` 或 `long double`" }
     Unsupported wide_characters() { "warpsim does not have wide characters", "warpsim 不支持宽字符" }
     Unsupported wide_integers() { "warpsim does not have 128-bit integers", "warpsim 不支持 128 位整数" }
+    Unsupported gnu_extension(form) { "warpsim does not have GCC's extension `{form}`", "warpsim 不支持 GCC 的扩展 `{form}`"; "write it in standard C++", "请改用标准 C++ 的写法" }
+    Unsupported run_time_type() { "warpsim allows a size that is not a constant only where an array itself is declared", "warpsim 只允许在声明数组本身时使用非常量的大小"; "use a plain pointer, and index it as `a[row * width + column]`", "请改用普通指针，按 `a[row * width + column]` 取下标" }
+    Unsupported address_as_template_argument() { "warpsim does not take a variable's address as a template argument", "warpsim 不支持把变量的地址用作模板实参"; "pass it as an ordinary argument", "请把它作为普通实参传入" }
     Unsupported vector_extension() { "warpsim does not have GCC's vector types", "warpsim 不支持 GCC 的向量类型扩展" }
 
     Limit nested_too_deeply(limit) { "this is nested more than {limit} deep", "这里的嵌套超过了 {limit} 层"; "split it into smaller pieces, or raise the nesting limit", "把它拆小一些，或者调高嵌套上限" }

@@ -1,7 +1,12 @@
 //! Text that is not C++.
 
 warpsim_lexer::problems! {
-    Error missing_semicolon() { "a `;` is missing after this", "这里后面缺少 `;`"; "every statement and declaration ends with `;`", "每条语句和声明都要以 `;` 结尾" }
+    Error missing_semicolon(before, found) { "a `;` is missing between `{before}` and {found}", "`{before}` 和 {found} 之间缺少 `;`"; "every statement and declaration ends with `;`: put it straight after `{before}`, which may be on the line above", "每条语句和声明都要以 `;` 结尾：请紧接着 `{before}` 补上，它可能在上一行" }
+    Error inside_macro(name) { "macro `{name}` does not fit here", "宏 `{name}` 不能用在这里"; "`{name}` is a macro, and its text was put here: a `#define` takes no `=` or `;`, and its name cannot also be a variable's", "`{name}` 是宏，它的内容被替换到了这里：`#define` 里不要写 `=` 或 `;`，宏名也不能再用作变量名" }
+    Error notebook_command() { "a line that starts with `%%` is a notebook's command, not C++", "以 `%%` 开头的行是 notebook 的命令，不是 C++"; "delete the line", "请删掉这一行" }
+    Error c_restrict() { "`restrict` is a keyword only in C", "`restrict` 只在 C 里是关键字"; "write `__restrict__`", "请写成 `__restrict__`" }
+    Error for_without_semicolons() { "a `for` needs two `;` between its parentheses", "`for` 的括号里需要两个 `;`"; "write `for (int i = 0; i < n; i++)`", "写成 `for (int i = 0; i < n; i++)`" }
+    Error launch_without_arguments() { "a launch needs its arguments after `>>>`", "启动核函数时，`>>>` 后面要跟实参列表"; "write `kernel<<<blocks, threads>>>(arguments)`, with `()` if there are none", "写成 `kernel<<<blocks, threads>>>(arguments)`；没有实参也要写 `()`" }
     Error expected_token(wanted, found) { "expected `{wanted}`, but found {found}", "这里应该是 `{wanted}`，实际是 {found}" }
     Error expected_name(found) { "expected a name, but found {found}", "这里应该是一个名字，实际是 {found}" }
     Error expected_expression(found) { "expected a value, but found {found}", "这里应该是一个表达式，实际是 {found}" }

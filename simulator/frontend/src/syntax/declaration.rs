@@ -29,7 +29,9 @@ pub enum Declaration {
         target: Path,
     },
     UsingNamespace(Path),
-    Using(Path),
+    Using(Path, Option<Expansion>),
+    /// The nameless variable of `union { ... };` outside a class, whose fields are named directly.
+    NamelessObject(Variable),
     StaticAssert {
         condition: Expr,
         message: String,
@@ -102,8 +104,15 @@ pub struct Function {
     pub path: Path,
     pub signature: Rc<Signature>,
     pub specifiers: Specifiers,
-    pub member_initializers: Vec<(Path, Initializer)>,
+    pub member_initializers: Vec<MemberInitializer>,
     pub body: Body,
+}
+
+#[derive(Debug)]
+pub struct MemberInitializer {
+    pub path: Path,
+    pub initializer: Initializer,
+    pub expansion: Option<Expansion>,
 }
 
 #[derive(Debug)]
@@ -183,7 +192,7 @@ pub enum StatementKind {
     },
     For {
         start: Box<Statement>,
-        condition: Option<Expr>,
+        condition: Option<Box<Condition>>,
         step: Option<Box<Expr>>,
         body: Box<Statement>,
     },

@@ -161,6 +161,15 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub variadic: bool,
     pub qualifiers: Qualifiers,
+    pub object: ObjectKind,
+}
+
+/// What a member function may be called on, as a `&` or `&&` after its parameters says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectKind {
+    Any,
+    Lvalue,
+    Rvalue,
 }
 
 #[derive(Debug)]

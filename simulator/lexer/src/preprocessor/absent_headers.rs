@@ -46,6 +46,9 @@ const STANDARD: &str = "any atomic barrier bit charconv codecvt compare concepts
     cudaTypedefs.h cuda_awbarrier.h cuda_awbarrier_primitives.h cuda_fp4.h cuda_fp6.h cuda_fp8.h cuda_occupancy.h \
     cuda_surface_types.h cuda_texture_types.h nvfunctional surface_types.h texture_types.h";
 
+const SAMPLES: &str =
+    "helper_cuda.h helper_functions.h helper_image.h helper_math.h helper_string.h helper_timer.h";
+
 pub fn explain(span: Span, name: &str) -> Box<Diagnostic> {
     let owns = |prefixes: &str| prefixes.split(' ').any(|prefix| name.starts_with(prefix));
     match LIBRARIES.iter().find(|(_, prefixes)| owns(prefixes)) {
@@ -53,6 +56,7 @@ pub fn explain(span: Span, name: &str) -> Box<Diagnostic> {
         None if STANDARD.split(' ').any(|known| known == name) => {
             problem::unsupported_standard_header(span, name)
         }
+        None if SAMPLES.split(' ').any(|known| known == name) => problem::missing_sample_header(span, name),
         None => problem::missing_header(span, name),
     }
 }

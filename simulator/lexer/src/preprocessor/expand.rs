@@ -152,6 +152,9 @@ impl Preprocessor<'_> {
             let name = self.symbols.text(name.symbol);
             return Err(problem::macro_argument_count(span, name, parameters.len(), arguments.len()));
         }
+        if !name.bundled {
+            self.macro_uses.push(span);
+        }
         Ok(Some(Call::new(definition, span, arguments)))
     }
 

@@ -70,6 +70,19 @@ pub struct Preprocessed {
     pub diagnostics: Vec<Diagnostic>,
     /// The reader's files use `__CUDA_ARCH__`, so host and device code need a pass each.
     pub mentions_cuda_arch: bool,
+    /// The uses of macros with arguments in the reader's files, each before those inside it.
+    macro_uses: Vec<Span>,
+}
+
+impl Preprocessed {
+    /// nvcc reads a macro's use as one line, and so reports an error in its arguments where the use starts.
+    pub fn widened_to_macro_use(&self, span: Span, sources: &SourceMap) -> Span {
+        let contains = |used: &&Span| used.file == span.file && (used.start..used.end).contains(&span.start);
+        match self.macro_uses.iter().find(contains) {
+            Some(&used) if sources.line(used) != sources.line(span) => Span { start: used.start, ..span },
+            _ => span,
+        }
+    }
 }
 
 /// A second call with the same `sources` gives each file the id that it had in the first.
@@ -87,6 +100,7 @@ pub fn preprocess(input: &Input, sources: &mut SourceMap) -> Preprocessed {
         diagnostics: Vec::new(),
         reported: FxHashSet::default(),
         mentions_cuda_arch: false,
+        macro_uses: Vec::new(),
     };
     let mut tokens = Vec::new();
     if let Err(fatal) = preprocessor.run(&mut tokens) {
@@ -100,8 +114,8 @@ pub fn preprocess(input: &Input, sources: &mut SourceMap) -> Preprocessed {
         span: Span { file: 0, start: end, end },
         packing: None,
     });
-    let Preprocessor { diagnostics, mentions_cuda_arch, .. } = preprocessor;
-    Preprocessed { tokens, diagnostics, mentions_cuda_arch }
+    let Preprocessor { diagnostics, mentions_cuda_arch, macro_uses, .. } = preprocessor;
+    Preprocessed { tokens, diagnostics, mentions_cuda_arch, macro_uses }
 }
 
 /// An error here ends preprocessing.
@@ -124,6 +138,7 @@ struct Preprocessor<'a> {
     counter: u32,
     diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(&'static str, u32, u32)>,
+    macro_uses: Vec<Span>,
     mentions_cuda_arch: bool,
 }
 

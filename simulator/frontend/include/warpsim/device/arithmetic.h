@@ -43,6 +43,8 @@ __WS_DEVICE int __ffs(int x) { return __builtin_ffs(x); }
 __WS_DEVICE int __ffsll(long long x) { return __builtin_ffsll(x); }
 __WS_BOTH long __builtin_expect(long value, long) { return value; }
 __WS_BOTH void __builtin_assume(bool) {}
+__WS_BOTH void __builtin_unreachable() { __assert_fail("__builtin_unreachable() is never reached", "", 0, ""); }
+__WS_BOTH void __builtin_prefetch(const void *, int = 0, int = 0) {}
 __WS_BOTH void *__builtin_assume_aligned(const void *pointer, size_t) { return (void *)pointer; }
 
 // The position of the offset-th set bit of mask, counting up (or down, if negative) from base.
@@ -98,12 +100,12 @@ __WS_DEVICE unsigned __urhadd(unsigned a, unsigned b) { return ((long long)a + b
 __WS_DOT(int, signed char, short, char4)
 __WS_DOT(unsigned, unsigned char, unsigned short, uchar4)
 
-// An operation on each unsigned byte, and on each unsigned half, of a word.
+// An operation on each byte, and on each half, of a word. It sees them unsigned as a and b, and signed as s and t.
 #define __WS_PACKED_WIDTH(name, WIDTH, RESULT) \
     __WS_DEVICE unsigned name(unsigned x, unsigned y) { \
         unsigned result = 0; \
         for (int at = 0, top = (1 << WIDTH) - 1; at < 32; at += WIDTH) { \
-            int a = x >> at & top, b = y >> at & top; \
+            int a = x >> at & top, b = y >> at & top, s = a - (a > top / 2) * (top + 1), t = b - (b > top / 2) * (top + 1); \
             result |= (unsigned)((RESULT) & top) << at; \
         } \
         return result; \
@@ -112,6 +114,8 @@ __WS_DOT(unsigned, unsigned char, unsigned short, uchar4)
 __WS_PACKED(__vadd, a + b) __WS_PACKED(__vsub, a - b) __WS_PACKED(__vaddus, min(a + b, top))
 __WS_PACKED(__vsubus, max(a - b, 0)) __WS_PACKED(__vmaxu, max(a, b)) __WS_PACKED(__vminu, min(a, b))
 __WS_PACKED(__vavgu, (a + b + 1) >> 1) __WS_PACKED(__vabsdiffu, max(a - b, b - a)) __WS_PACKED(__vcmpeq, -(a == b))
+__WS_PACKED(__vmaxs, max(s, t)) __WS_PACKED(__vmins, min(s, t)) __WS_PACKED(__vabsdiffs, max(s - t, t - s))
+__WS_DEVICE unsigned __vsadu4(unsigned x, unsigned y) { return __dp4a(__vabsdiffu4(x, y), 0x01010101u, 0u); }
 
 // A card approximates these; here they are as exact as the ordinary functions.
 #define __WS_FAST(name) __WS_DEVICE float __##name(float x) { return name(x); }

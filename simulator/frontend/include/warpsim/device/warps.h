@@ -20,6 +20,8 @@ __WS_DEVICE void __nanosleep(unsigned) {}
 __WS_LOAD(__ldg) __WS_LOAD(__ldca) __WS_LOAD(__ldcg) __WS_LOAD(__ldcs) __WS_LOAD(__ldlu) __WS_LOAD(__ldcv)
 __WS_STORE(__stwb) __WS_STORE(__stcg) __WS_STORE(__stcs) __WS_STORE(__stwt)
 
+// What inline PTX reads as %lanemask_lt.
+__WS_DEVICE unsigned __ws_lower_lanes() { return (1u << __ws_lane()) - 1; }
 __WS_DEVICE unsigned __activemask() { return __ws_activemask(); }
 __WS_DEVICE unsigned __ballot_sync(unsigned mask, int predicate) { return __ws_ballot(mask, predicate); }
 __WS_DEVICE int __all_sync(unsigned mask, int predicate) { return __ws_all(mask, predicate); }

@@ -88,8 +88,11 @@ template <class A, class B, class Equal> bool equal(A first, A last, B other, Eq
 }
 template <class A, class B> bool equal(A first, A last, B other) { return std::equal(first, last, other, __equal()); }
 template <class A, class B> bool equal(A first, A last, B other, B other_last) {
-    pair<A, B> stop = std::mismatch(first, last, other, other_last);
-    return stop.first == last && stop.second == other_last;
+    return std::equal(first, last, other, other_last, __equal());
+}
+template <class A, class B, class Equal> bool equal(A first, A last, B other, B other_last, Equal same) {
+    while (first != last && other != other_last && same(*first, *other)) ++first, ++other;
+    return first == last && other == other_last;
 }
 template <class A, class B, class Less = __less>
 bool lexicographical_compare(A first, A last, B other, B other_last, Less less = Less()) {

@@ -12,15 +12,17 @@ public:
     FILE *__file;
     string *__text;
     size_t __read_at, __write_at;
+    int __last_read;
 
-    int sbumpc() {
-        if (__file) return fgetc(__file);
-        return __text && __read_at < __text->size() ? (unsigned char)(*__text)[__read_at++] : EOF;
-    }
+    int sbumpc() { return __last_read = __next(); }
     int sgetc() {
-        int c = sbumpc();
+        int c = __next();
         if (c != EOF) __put_back(c);
         return c;
+    }
+    int __next() {
+        if (__file) return fgetc(__file);
+        return __text && __read_at < __text->size() ? (unsigned char)(*__text)[__read_at++] : EOF;
     }
     void __put_back(int c) {
         if (__file) ungetc(c, __file);
@@ -62,18 +64,22 @@ public:
     static constexpr seekdir beg = SEEK_SET, cur = SEEK_CUR, end = SEEK_END;
 
 protected:
-    streambuf buffer_;
+    streambuf own_, *buffer_ = &own_;
     fmtflags flags_ = dec | skipws;
     iostate state_ = goodbit;
     streamsize width_ = 0, precision_ = 6;
     char fill_ = ' ';
 
 public:
-    explicit ios(FILE *file) : buffer_{file, nullptr, 0, 0} {}
+    explicit ios(FILE *file) : own_{file, nullptr, 0, 0, EOF} {}
     ios(const ios &) = delete;
     static bool sync_with_stdio(bool = true) { return true; }
     void tie(ios *) {}
-    streambuf *rdbuf() { return &buffer_; }
+    streambuf *rdbuf() const { return buffer_; }
+    streambuf *rdbuf(streambuf *other) {
+        clear();
+        return std::exchange(buffer_, other);
+    }
 
     fmtflags flags() const { return flags_; }
     fmtflags flags(fmtflags all) { return std::exchange(flags_, all); }

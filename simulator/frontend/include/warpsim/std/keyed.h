@@ -54,10 +54,11 @@ public:
         }
     }
     auto insert(T value) { return emplace(std::move(value)); }
-    Iterator insert(Position, T value) {
-        if constexpr (Multiple) return emplace(std::move(value));
-        else return emplace(std::move(value)).first;
+    template <class... A> Iterator emplace_hint(Position, A &&...arguments) {
+        if constexpr (Multiple) return emplace(std::forward<A>(arguments)...);
+        else return emplace(std::forward<A>(arguments)...).first;
     }
+    Iterator insert(Position hint, T value) { return emplace_hint(hint, std::move(value)); }
     template <class I, class = __if_iterator<I>> void insert(I first, I last) {
         for (; first != last; ++first) emplace(*first);
     }
@@ -98,5 +99,14 @@ public:
         return find(key)->second;
     }
 };
+
+// A class of its own over __keyed<...>, so that messages and templates see the standard's name.
+#define __WS_KEYED(name, MEMBERS, ...) \
+    class name : public __keyed<__VA_ARGS__> { \
+        typedef __keyed<__VA_ARGS__> Keyed; \
+    public: \
+        MEMBERS \
+        using Keyed::Keyed; \
+        };
 
 }

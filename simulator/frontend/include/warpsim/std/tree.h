@@ -61,7 +61,10 @@ public:
     static const char *__missing_key() { return "map::at"; }
     __tree() : less_() {}
     explicit __tree(Less less) : less_(less) {}
-    void swap(__tree &other) { this->swap_links(other); }
+    void swap(__tree &other) {
+        this->swap_links(other);
+        if constexpr (sizeof(Less) > 1) std::swap(less_, other.less_);
+    }
     __list_iterator<T> lower_bound(const Key &key) const { return __list_iterator<T>(bound(key, true)); }
     __list_iterator<T> upper_bound(const Key &key) const { return __list_iterator<T>(bound(key, false)); }
 };
