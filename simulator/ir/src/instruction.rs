@@ -21,6 +21,14 @@ pub enum Type {
     F64,
 }
 
+impl Type {
+    /// Whether it has 64 bits.
+    #[inline]
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::I64 | Self::F64)
+    }
+}
+
 /// A number's width and signedness, where an operation depends on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
@@ -229,6 +237,39 @@ pub enum Op {
     Return {
         value: Option<Operand>,
     },
+}
+
+/// Gives the field that names an instruction's result, borrowed as the instruction is.
+macro_rules! result_of {
+    ($op:expr) => {
+        match $op {
+            Op::Move { to, .. }
+            | Op::Undefined { to, .. }
+            | Op::Unary { to, .. }
+            | Op::Binary { to, .. }
+            | Op::MultiplyAdd { to, .. }
+            | Op::Compare { to, .. }
+            | Op::Convert { to, .. }
+            | Op::Reinterpret { to, .. }
+            | Op::BuiltIn { to, .. }
+            | Op::AddressOf { to, .. }
+            | Op::FunctionAddress { to, .. }
+            | Op::Load { to, .. }
+            | Op::Call { to: Some(to), .. } => Some(to),
+            _ => None,
+        }
+    };
+}
+
+impl Op {
+    /// The register that it writes.
+    pub fn result(&self) -> Option<Reg> {
+        result_of!(self).copied()
+    }
+
+    pub fn result_mut(&mut self) -> Option<&mut Reg> {
+        result_of!(self)
+    }
 }
 
 /// `k<<<grid, block, bytes, stream>>>(a, b)` calls the external

@@ -1,6 +1,6 @@
 //! Programs, functions and the memory they name.
 
-use crate::{Instruction, Reg, Scalar, Type};
+use crate::{Callee, Instruction, Op, Reg, Scalar, Type};
 
 /// Declares an index into one of the program's tables.
 macro_rules! index {
@@ -36,6 +36,19 @@ pub struct Program {
     /// `(argc: I32, argv: I64) -> I32`: constructs the host's globals, calls `main`, and destroys them.
     /// Absent when the source has no `main`.
     pub entry: Option<FunctionId>,
+}
+
+impl Program {
+    /// Whether the location is in the reader's own code, where a finding may point.
+    pub fn is_readers(&self, location: Location) -> bool {
+        location.line != 0 && self.files.get(location.file as usize).is_some_and(|file| !file.bundled)
+    }
+
+    /// The name of the external that the instruction calls.
+    pub fn external_called(&self, op: &Op) -> Option<&str> {
+        let Op::Call { callee: Callee::External(external), .. } = op else { return None };
+        Some(&self.externals[external.index()].name)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use warpsim_ir::{self as ir, FunctionId, GlobalId, Location, Program};
+use warpsim_ir::{self as ir, FunctionId, GlobalId, Program};
 
 use crate::budget::{Budget, ProgressFn};
 use crate::device::Device;
@@ -279,11 +279,6 @@ impl<'a> Machine<'a> {
         self.findings.add(Finding { problem, location: self.location(), thread: None });
         BadAccess
     }
-}
-
-/// Whether a finding may point here.
-pub(crate) fn is_readers(program: &Program, location: Location) -> bool {
-    location.line != 0 && program.files.get(location.file as usize).is_some_and(|file| !file.bundled)
 }
 
 fn place_globals(program: &Program, memory: &mut Memory) -> Result<Vec<u64>, Stop> {

@@ -150,10 +150,10 @@ impl Taints {
         if !flow.passed.is_empty() && inserts_bit_field(function, pc) {
             flow.passed.clear();
         }
-        for reg in spent.into_iter().chain(analysis::written(op)) {
+        for reg in spent.into_iter().chain(op.result()) {
             self.remove(reg, lanes);
         }
-        if let Some(to) = analysis::written(op) {
+        if let Some(to) = op.result() {
             flow.passed.drain(..).rev().for_each(|taint| self.add(to, taint));
         }
         flow

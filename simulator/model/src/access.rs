@@ -50,9 +50,3 @@ pub(crate) fn count_distinct(addresses: &[u64; WARP_SIZE], mask: u32, shift: u32
     }
     count as u32
 }
-
-/// Bytes that the lanes of `mask` touch, counting a byte once however many lanes share it.
-#[inline]
-pub(crate) fn distinct_bytes(addresses: &[u64; WARP_SIZE], mask: u32, width: u32) -> u32 {
-    count_distinct(addresses, mask, 0) * width
-}

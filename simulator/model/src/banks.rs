@@ -4,10 +4,9 @@
 //! warp up to 4 bytes a lane, halves at 8 bytes, quarters at 16. A phase takes as many wavefronts
 //! as its busiest bank has different words. An access is aligned to its width.
 //!
-//! The rule for merging phases is fitted to measurements. Irregular 16-byte loads can differ from
-//! it by one wavefront: tests/wide_shared.csv marks those.
+//! Two phases of a wide load can become one. That rule gives Nsight Compute's count for every pattern in
+//! tests/wide_shared.csv, its oddities included.
 
-use crate::access::distinct_bytes;
 use crate::{Direction, WARP_SIZE, lanes};
 
 /// Banks in shared memory.
@@ -15,6 +14,9 @@ pub const BANKS: usize = 32;
 
 /// Bytes in one bank's word.
 pub const WORD_BYTES: u32 = 4;
+
+/// A wavefront delivers this many bytes to lanes that all load one address.
+const BROADCAST_BYTES: u32 = 256;
 
 /// The bank that holds the byte at `address`.
 #[inline]
@@ -32,11 +34,6 @@ pub fn wavefronts(addresses: &[u64; WARP_SIZE], mask: u32, width: u32, direction
 #[inline]
 pub fn ideal(addresses: &[u64; WARP_SIZE], mask: u32, width: u32, direction: Direction) -> u32 {
     phases(addresses, mask, width, direction).count() as u32
-}
-
-/// The bytes that the lanes asked for; a byte that several lanes share counts once.
-pub fn used_bytes(addresses: &[u64; WARP_SIZE], mask: u32, width: u32) -> u32 {
-    distinct_bytes(addresses, mask, width)
 }
 
 /// The wavefront that serves each lane, counted from 0; `None` for an inactive lane.
@@ -72,33 +69,34 @@ fn phases(
         _ => [0, 8, 16, 24].map(|shift| mask & 0xFF << shift),
     };
     if width > WORD_BYTES && direction == Direction::Load {
-        merge_phases(addresses, mask, &mut phases);
+        merge_phases(addresses, mask, width, &mut phases);
     }
     phases.into_iter().filter(|&phase| phase != 0)
 }
 
 /// Two phases of a wide load become one if their lanes pair up on addresses and do not conflict.
-fn merge_phases(addresses: &[u64; WARP_SIZE], mask: u32, phases: &mut [u32; 4]) {
+fn merge_phases(addresses: &[u64; WARP_SIZE], mask: u32, width: u32, phases: &mut [u32; 4]) {
     let first = addresses[mask.trailing_zeros() as usize % WARP_SIZE];
-    if mask.count_ones() <= 16 && lanes(mask).all(|lane| addresses[lane] == first) {
-        *phases = [mask, 0, 0, 0];
+    if lanes(mask).all(|lane| addresses[lane] == first) {
+        let served =
+            lanes(mask).take((BROADCAST_BYTES / width) as usize).fold(0, |served, lane| served | 1 << lane);
+        *phases = [served, mask & !served, 0, 0];
         return;
     }
-    for pair in phases.chunks_exact_mut(2) {
+    for (half, pair) in phases.chunks_exact_mut(2).enumerate() {
         let both = pair[0] | pair[1];
-        if (paired(addresses, both, 1) || paired(addresses, both, 2))
-            && phase_wavefronts(addresses, both) == 1
-        {
+        let pairs_up = |distance: usize| {
+            lanes(both).all(|lane| {
+                let (partner, is_active) = (lane ^ distance, |lane: usize| mask >> lane & 1 != 0);
+                // A lane needs no partner if that is inactive. In the lower half of a 16-byte load, Nsight asks that of lane 31.
+                let alone = !is_active(if width > 8 && half == 0 { WARP_SIZE - 1 } else { partner });
+                alone || (is_active(partner) && addresses[lane] == addresses[partner])
+            })
+        };
+        if (pairs_up(1) || pairs_up(2)) && phase_wavefronts(addresses, both) == 1 {
             pair.copy_from_slice(&[both, 0]);
         }
     }
-}
-
-/// Whether each active lane's partner, `lane ^ distance`, is inactive or has the same address.
-#[inline]
-fn paired(addresses: &[u64; WARP_SIZE], mask: u32, distance: usize) -> bool {
-    lanes(mask)
-        .all(|lane| mask >> (lane ^ distance) & 1 == 0 || addresses[lane] == addresses[lane ^ distance])
 }
 
 /// Aligned accesses of one width overlap in all their banks or in none, so first words decide.

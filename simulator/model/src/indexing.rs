@@ -19,6 +19,10 @@ pub fn flatten(position: Dim3, extent: Dim3) -> u64 {
 /// The position at `index` in an extent, with x varying fastest.
 pub fn unflatten(index: u64, extent: Dim3) -> Dim3 {
     let [width, height, _] = extent.map(|side| u64::from(side.max(1)));
+    // Most extents have one row, which spares the divisions.
+    if index < width {
+        return [index as u32, 0, 0];
+    }
     [index % width, index / width % height, index / width / height].map(|value| value as u32)
 }
 

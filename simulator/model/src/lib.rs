@@ -7,6 +7,7 @@ mod architecture;
 pub mod banks;
 pub mod indexing;
 pub mod occupancy;
+mod ptxas;
 pub mod sectors;
 
 pub use access::{Direction, FULL_MASK, WARP_SIZE, lanes};

@@ -3,7 +3,7 @@
 //! An access is 1, 2, 4, 8 or 16 bytes wide and aligned to its width, so it lies in one sector.
 
 use crate::WARP_SIZE;
-use crate::access::{count_distinct, distinct_bytes};
+use crate::access::count_distinct;
 
 /// Bytes in a sector, the smallest amount that global memory moves.
 pub const SECTOR_BYTES: u32 = 32;
@@ -26,7 +26,7 @@ pub fn lines(addresses: &[u64; WARP_SIZE], mask: u32) -> u32 {
 /// The bytes that the lanes asked for; a byte that several lanes share counts once.
 #[inline]
 pub fn used_bytes(addresses: &[u64; WARP_SIZE], mask: u32, width: u32) -> u32 {
-    distinct_bytes(addresses, mask, width)
+    count_distinct(addresses, mask, 0) * width
 }
 
 /// The sectors that the same bytes would need if they were packed and aligned.

@@ -115,12 +115,14 @@ fn wide_accesses_match_the_hardware() {
 fn wide_accesses_match_an_h100() {
     for row in include_str!("wide_shared.csv").lines().skip(1) {
         let cells: Vec<&str> = row.split(',').collect();
-        let [width, loads, stores, exact] = [1, 3, 4, 5].map(|column| cells[column].parse::<u32>().unwrap());
-        let indices: Vec<Option<u64>> = cells[2].split(' ').map(|index| index.parse().ok()).collect();
+        let [width, loads] = [0, 2].map(|column| cells[column].parse::<u32>().unwrap());
+        let indices: Vec<Option<u64>> = cells[1].split(' ').map(|index| index.parse().ok()).collect();
         let mask = (0..32).filter(|&lane| indices[lane].is_some()).fold(0, |mask, lane| mask | 1 << lane);
         let addresses = elements(width, |lane| indices[lane as usize].unwrap_or(0));
-        assert_eq!(banks::wavefronts(&addresses, mask, width, Store), stores, "{row}");
-        assert_eq!(banks::wavefronts(&addresses, mask, width, Load).abs_diff(loads), 1 - exact, "{row}");
+        assert_eq!(banks::wavefronts(&addresses, mask, width, Load), loads, "{row}");
+        if let Ok(stores) = cells[3].parse() {
+            assert_eq!(banks::wavefronts(&addresses, mask, width, Store), stores, "{row}");
+        }
     }
 }
 

@@ -59,28 +59,9 @@ pub fn for_each_use(op: &mut Op, mut visit: impl FnMut(&mut Reg)) {
     });
 }
 
-pub fn result(op: &mut Op) -> Option<&mut Reg> {
-    match op {
-        Op::Move { to, .. }
-        | Op::Undefined { to, .. }
-        | Op::Unary { to, .. }
-        | Op::Binary { to, .. }
-        | Op::MultiplyAdd { to, .. }
-        | Op::Compare { to, .. }
-        | Op::Convert { to, .. }
-        | Op::Reinterpret { to, .. }
-        | Op::BuiltIn { to, .. }
-        | Op::AddressOf { to, .. }
-        | Op::FunctionAddress { to, .. }
-        | Op::Load { to, .. } => Some(to),
-        Op::Call { to, .. } => to.as_mut(),
-        _ => None,
-    }
-}
-
 pub fn for_each_register(op: &mut Op, mut visit: impl FnMut(&mut Reg)) {
     for_each_use(op, &mut visit);
-    result(op).into_iter().for_each(visit);
+    op.result_mut().into_iter().for_each(visit);
 }
 
 pub fn for_each_slot(op: &mut Op, mut visit: impl FnMut(&mut warpsim_ir::SlotId)) {
@@ -101,7 +82,7 @@ pub fn count_definitions(function: &mut Function) -> Vec<u32> {
     function
         .code
         .iter_mut()
-        .filter_map(|instruction| result(&mut instruction.op))
+        .filter_map(|instruction| instruction.op.result_mut())
         .for_each(|reg| counts[reg.index()] += 1);
     counts
 }

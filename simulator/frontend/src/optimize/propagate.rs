@@ -6,7 +6,7 @@
 use warpsim_ir::{Address, Base, Binary, Function, Op, Operand, Reg};
 
 use super::flow::joins;
-use super::operands::{count_definitions, for_each_address, for_each_operand, for_each_use, result};
+use super::operands::{count_definitions, for_each_address, for_each_operand, for_each_use};
 use crate::arithmetic;
 
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl Facts {
         if known.is_some() {
             for_each_use(op, |reg| inputs = [Some(*reg), inputs[0]]);
         }
-        if let Some(&mut reg) = result(op) {
+        if let Some(&mut reg) = op.result_mut() {
             self.facts[reg.index()] = known.map(|known| Fact { known, since, inputs });
             self.written[reg.index()] = since + 1;
         }
@@ -112,7 +112,7 @@ pub fn propagate(function: &mut Function) {
         if let Op::Branch { condition: Operand::Const(_, bits), then, otherwise } = *op {
             *op = Op::Jump { target: if bits == 0 { otherwise } else { then } };
         }
-        if let Some(&mut to) = result(op)
+        if let Some(&mut to) = op.result_mut()
             && let Some(from) = folded(op, function.registers[to.index()])
         {
             *op = Op::Move { to, from };

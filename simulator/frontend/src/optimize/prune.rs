@@ -3,7 +3,7 @@
 use warpsim_ir::{Address, Base, Binary, Function, Home, Op, Operand, Reg};
 
 use super::flow::{joins, retain};
-use super::operands::{count_definitions, for_each_register, for_each_use, result};
+use super::operands::{count_definitions, for_each_register, for_each_use};
 
 /// Loads stay, for the checks and counters, and so does a division that may trap.
 fn is_pure(op: &Op) -> bool {
@@ -36,7 +36,7 @@ pub fn prune(function: &mut Function) {
         run += usize::from(matches!(op, Op::Jump { .. } | Op::Branch { .. } | Op::Return { .. }));
         if let Op::Move { to, from: Operand::Reg(from) } = *op {
             let producer =
-                before.last_mut().and_then(|previous| result(&mut previous.op)).filter(|reg| **reg == from);
+                before.last_mut().and_then(|previous| previous.op.result_mut()).filter(|reg| **reg == from);
             let is_only_link = !joins[index]
                 && uses[from.index()] == 1
                 && definitions[from.index()] == 1
@@ -46,7 +46,7 @@ pub fn prune(function: &mut Function) {
                 continue;
             }
         }
-        if let Some(&mut to) = result(op) {
+        if let Some(&mut to) = op.result_mut() {
             let is_unread =
                 (uses[to.index()] == 0 && !is_shown[to.index()]) || overwritten[to.index()] == run;
             if (is_unread && is_pure(op)) || *op == (Op::Move { to, from: Operand::Reg(to) }) {

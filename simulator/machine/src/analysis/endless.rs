@@ -2,26 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use warpsim_ir::{Compare, Function, Op, Operand, Reg};
+use warpsim_ir::{Compare, Function, Op, Operand, Program, Reg, Side};
 
-use super::{accesses, reads, successors, written};
+use super::{accesses, only_computes, reads, successors};
 
 /// Whether `pc`, the target of a backward jump just taken, starts a loop whose exits depend on nothing that changes.
-/// None if no loop starts there. With `alone`, no other thread can change memory. `harmless` says that a call only computes its result.
-pub fn is_endless(
-    function: &Function,
-    pc: usize,
-    alone: bool,
-    harmless: impl Fn(&Op) -> bool,
-) -> Option<bool> {
-    let last = (pc..function.code.len()).rfind(|&end| successors(function, end).any(|next| next == pc));
-    last.map(|end| {
-        let body = pc..=end;
-        let ops = || function.code[body.clone()].iter().map(|instruction| &instruction.op);
-        let escapes = |op: &Op| matches!(op, Op::Call { .. }) && !harmless(op);
-        let memory_is_fixed = alone && ops().all(|op| accesses(op)[1].is_none());
-        !ops().any(escapes) && (Loop { function, body, memory_is_fixed }).never_leaves()
-    })
+/// None if no loop starts there.
+pub fn is_endless(program: &Program, function: &Function, pc: usize) -> Option<bool> {
+    let end = (pc..function.code.len()).rfind(|&end| successors(function, end).any(|next| next == pc))?;
+    let ops = || function.code[pc..=end].iter().map(|instruction| &instruction.op);
+    let escapes = |op: &Op| matches!(op, Op::Call { .. }) && !only_computes(program, op);
+    // In a kernel, other threads can change memory.
+    let memory_is_fixed = function.side == Side::Host && ops().all(|op| accesses(op)[1].is_none());
+    Some(!ops().any(escapes) && (Loop { function, body: pc..=end, memory_is_fixed }).never_leaves())
 }
 
 struct Loop<'a> {
@@ -51,7 +44,7 @@ impl Loop<'_> {
     /// Whether the operand has the same value at `at` on every trip.
     fn is_fixed(&self, operand: Operand, at: usize, depth: u32) -> bool {
         let Operand::Reg(reg) = operand else { return true };
-        let mut writers = self.body.clone().filter(|&pc| written(&self.function.code[pc].op) == Some(reg));
+        let mut writers = self.body.clone().filter(|&pc| self.function.code[pc].op.result() == Some(reg));
         let Some(pc) = writers.next() else { return true };
         if depth == 0 || pc >= at || writers.next().is_some() {
             return false;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use warpsim_ir::{Function, Reg};
 
-use super::{is_read, successors, written};
+use super::{is_read, successors};
 use crate::memory::Bits;
 
 pub struct Liveness {
@@ -40,7 +40,7 @@ impl Liveness {
         while let Some(pc) = pending.pop() {
             if live.insert(pc) {
                 let earlier = predecessors[pc].iter().map(|&pc| pc as usize);
-                pending.extend(earlier.filter(|&pc| written(&code[pc].op) != Some(reg)));
+                pending.extend(earlier.filter(|&pc| code[pc].op.result() != Some(reg)));
             }
         }
         live

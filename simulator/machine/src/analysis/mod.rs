@@ -4,7 +4,9 @@ mod endless;
 mod liveness;
 pub mod roots;
 
-use warpsim_ir::{Access, Address, Base, Callee, Function, Home, Location, Op, Operand, Reg, SlotId, Type};
+use warpsim_ir::{
+    Access, Address, Base, Callee, Function, Home, Location, Op, Operand, Program, Reg, SlotId, Type,
+};
 
 pub use self::{endless::is_endless, liveness::Liveness};
 
@@ -75,23 +77,9 @@ fn address_operands(address: &Address) -> impl Iterator<Item = Operand> {
     base.into_iter().chain(address.index.map(|index| Operand::Reg(index.reg)))
 }
 
-pub fn written(op: &Op) -> Option<Reg> {
-    match *op {
-        Op::Move { to, .. }
-        | Op::Undefined { to, .. }
-        | Op::Unary { to, .. }
-        | Op::Binary { to, .. }
-        | Op::MultiplyAdd { to, .. }
-        | Op::Compare { to, .. }
-        | Op::Convert { to, .. }
-        | Op::Reinterpret { to, .. }
-        | Op::BuiltIn { to, .. }
-        | Op::AddressOf { to, .. }
-        | Op::FunctionAddress { to, .. }
-        | Op::Load { to, .. } => Some(to),
-        Op::Call { to, .. } => to,
-        _ => None,
-    }
+/// Whether the instruction calls a function of `<math.h>` or the like.
+pub fn only_computes(program: &Program, op: &Op) -> bool {
+    program.external_called(op).and_then(crate::ops::maths::named).is_some()
 }
 
 pub fn successors(function: &Function, pc: usize) -> impl Iterator<Item = usize> {
@@ -146,5 +134,5 @@ pub fn feeds_only_next(function: &Function) -> Vec<bool> {
         counts[to.index()] == 1
             && code.get(pc + 1).is_some_and(|next| !targets[pc + 1] && is_read(&next.op, to))
     };
-    (0..code.len()).map(|pc| written(&code[pc].op).is_some_and(|to| feeds(pc, to))).collect()
+    (0..code.len()).map(|pc| code[pc].op.result().is_some_and(|to| feeds(pc, to))).collect()
 }

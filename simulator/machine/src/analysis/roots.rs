@@ -4,7 +4,7 @@
 
 use warpsim_ir::{Address, Base, Function, GlobalId, Op, Operand, Type};
 
-use super::{reads, written};
+use super::reads;
 
 /// A set of roots. Beyond 63, each root is taken for all of them.
 pub type Roots = u64;
@@ -50,7 +50,7 @@ impl Provenance {
         let mut changed = false;
         for instruction in &kernel.code {
             let op = &instruction.op;
-            let Some(to) = written(op).filter(|to| kernel.registers[to.index()] == Type::I64) else {
+            let Some(to) = op.result().filter(|to| kernel.registers[to.index()] == Type::I64) else {
                 continue;
             };
             let mut roots = self.registers[to.index()];

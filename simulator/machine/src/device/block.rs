@@ -4,7 +4,7 @@ use warpsim_ir::Location;
 use warpsim_model::{FULL_MASK, WARP_SIZE};
 
 use super::Outcome;
-use super::code::{Call, Intrinsic, Step, Tally, Target};
+use super::code::{Call, Intrinsic, Step, Target, Vote};
 use super::plan::Plan;
 use super::races::Shadow;
 use super::warp::{Executor, Group, Status, Wait, Warp};
@@ -12,7 +12,7 @@ use super::worker::Worker;
 use crate::analysis::roots::{ANY, Roots};
 use crate::budget::Budget;
 use crate::memory::Storage;
-use crate::ops::rows::{Row, first_lane, mask_where, vectorized};
+use crate::ops::rows::{Row, first_lane, mask_where};
 use crate::{Finding, Problem, Thread};
 
 pub struct SharedArray {
@@ -107,10 +107,7 @@ impl Block {
         if worker.plan.checks {
             self.state.resumed = worker.races.resume(self.state.index as u32);
         }
-        let turn = vectorized(
-            #[inline(always)]
-            || self.run_rounds(worker),
-        );
+        let turn = outlined!(self.run_rounds(worker));
         self.state.own_work = self.state.work(&worker.budget);
         if let Some(warp) =
             self.warps.iter_mut().find(|warp| warp.traced && !matches!(turn, Ok(Turn::Waiting { .. })))
@@ -167,7 +164,7 @@ impl Block {
     fn pass_barrier(&mut self, worker: &mut Worker) -> Outcome {
         let plan = worker.plan;
         let Some(step) = self.arrivals().next().map(|(_, group)| group.step) else { return Ok(()) };
-        let (tally, call) = barrier_at(plan, step);
+        let (vote, call) = barrier_at(plan, step);
         if plan.checks {
             let arrived: u32 = self
                 .arrivals()
@@ -180,8 +177,8 @@ impl Block {
             (state.epoch, state.acquired) = (worker.races.tick(), state.acquired_by_any);
             state.may_write = call.filter(|_| agreed).map_or(ANY, |call| call.written_after);
         }
-        if tally != Tally::Nothing {
-            self.count_predicates(plan, tally);
+        if vote != Vote::Nothing {
+            self.count_predicates(plan, vote);
         }
         for warp in self.warps.iter_mut().filter(|warp| warp.status == Status::AtBarrier) {
             warp.frame.wake(Wait::Barrier, FULL_MASK, 1);
@@ -219,7 +216,7 @@ impl Block {
     }
 
     #[cold]
-    fn count_predicates(&mut self, plan: &Plan, tally: Tally) {
+    fn count_predicates(&mut self, plan: &Plan, vote: Vote) {
         let (mut all, mut yes) = (0, 0);
         for (warp, group) in self.arrivals() {
             let Some(call) = barrier_at(plan, group.step).1 else { continue };
@@ -227,9 +224,9 @@ impl Block {
             all += group.mask.count_ones();
             yes += (group.mask & mask_where(|lane| predicates[lane] != 0)).count_ones();
         }
-        let result = match tally {
-            Tally::And => u32::from(yes == all),
-            Tally::Or => u32::from(yes != 0),
+        let result = match vote {
+            Vote::And => u32::from(yes == all),
+            Vote::Or => u32::from(yes != 0),
             _ => yes,
         };
         for frame in self.warps.iter_mut().map(|warp| &mut warp.frame) {
@@ -242,11 +239,11 @@ impl Block {
 }
 
 #[inline(always)]
-fn barrier_at<'a>(plan: &'a Plan, step: u32) -> (Tally, Option<&'a Call>) {
-    let Step::Barrier(call) = plan.code.steps[step as usize] else { return (Tally::Nothing, None) };
+fn barrier_at<'a>(plan: &'a Plan, step: u32) -> (Vote, Option<&'a Call>) {
+    let Step::Barrier(call) = plan.code.steps[step as usize] else { return (Vote::Nothing, None) };
     let call = &plan.code.calls[call as usize];
     (
-        if let Target::Intrinsic(Intrinsic::Barrier(tally)) = call.target { tally } else { Tally::Nothing },
+        if let Target::Intrinsic(Intrinsic::Barrier(vote)) = call.target { vote } else { Vote::Nothing },
         Some(call),
     )
 }

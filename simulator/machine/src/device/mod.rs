@@ -15,6 +15,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpsim_ir::{self as ir, FunctionId};
+use warpsim_model::indexing::volume;
 use warpsim_model::{WARP_SIZE, limits};
 
 use self::access::Locals;
@@ -59,9 +60,6 @@ impl Machine<'_> {
 
     /// Runs a launch to its end. One with no threads, or with too many in a block, does nothing.
     pub fn launch(&mut self, launch: &Launch, order: &Order) -> Result<LaunchResult, Stop> {
-        let volume = |extents: [u32; 3]| {
-            extents.into_iter().fold(1u64, |all, extent| all.saturating_mul(extent.into()))
-        };
         let (threads, blocks) = (volume(launch.block), volume(launch.grid));
         self.charge(LAUNCH_STEPS)?;
         if blocks == 0 || threads == 0 || threads > u64::from(limits::THREADS_PER_BLOCK) {

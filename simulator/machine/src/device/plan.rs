@@ -1,6 +1,7 @@
 //! What stays the same throughout a launch.
 
 use warpsim_ir::{self as ir, Function, FunctionId, GlobalId, Location, Program};
+use warpsim_model::indexing::unflatten;
 
 use super::code::{Code, Register};
 use crate::analysis::roots::{ANY, Provenance, Roots};
@@ -72,15 +73,6 @@ fn mix(mut state: u64) -> u64 {
     state = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     state = (state ^ state >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     state ^ state >> 31
-}
-
-fn unflatten(index: u64, [x, y, _]: [u32; 3]) -> [u32; 3] {
-    let (x, y) = (u64::from(x), u64::from(y));
-    if index < x {
-        [index as u32, 0, 0]
-    } else {
-        [index % x, index / x % y, index / x / y].map(|part| part as u32)
-    }
 }
 
 impl<'a> Plan<'a> {

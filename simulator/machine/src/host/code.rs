@@ -136,7 +136,7 @@ impl Decoder<'_> {
     fn step(&mut self, pc: usize) -> Step {
         let function = self.function;
         let op = &function.code[pc].op;
-        let written = analysis::written(op);
+        let written = op.result();
         let to = written.map_or(self.discard, |reg| self.operand(Operand::Reg(reg)));
         let result = written.map_or(Type::I32, |reg| function.registers[reg.index()]);
         if let Some((pure, inputs)) = arithmetic::of(op, result, Side::Host) {

@@ -8,14 +8,12 @@ mod step;
 
 use std::rc::Rc;
 
-use warpsim_ir::{Callee, ExternalId, Function, FunctionId, Location, Op, Program, Reg, Side};
+use warpsim_ir::{ExternalId, Function, FunctionId, Location, Op, Program, Reg, Side};
 
 use self::code::{Arguments, Code, Exit, Target};
 use self::fast::{Interrupt, Registers};
 use crate::analysis::{self, Role};
-use crate::machine::is_readers;
 use crate::memory::{Reach, pointer};
-use crate::ops::maths;
 use crate::undefined::{Cause, Origin, Taint, Taints};
 use crate::{Limit, Machine, Problem, Space, Stop, Value};
 
@@ -138,7 +136,7 @@ impl<'a> Machine<'a> {
         let frame = &mut self.host.frames[index];
         let Some(to) = frame.waiting else { return };
         let ty = self.program.functions[frame.function.index()].registers.get(to as usize);
-        let narrow = ty.is_some_and(|&ty| !crate::ops::arithmetic::is_wide(ty));
+        let narrow = ty.is_some_and(|&ty| !ty.is_wide());
         frame.registers[to as usize] = if narrow { u64::from(bits as u32) } else { bits };
     }
 
@@ -150,7 +148,7 @@ impl<'a> Machine<'a> {
                 .or(code.last())
                 .map(|instruction| instruction.location)
         });
-        places.into_iter().find(|&location| is_readers(self.program, location)).unwrap_or_default()
+        places.into_iter().find(|&location| self.program.is_readers(location)).unwrap_or_default()
     }
 
     /// What the first argument of the reader's current call points into; empty if it has no name.
@@ -161,7 +159,7 @@ impl<'a> Machine<'a> {
             .iter()
             .rev()
             .filter_map(|&index| self.function_of(index).code.get(self.host.frames[index].pc as usize));
-        match calls.into_iter().find(|call| is_readers(self.program, call.location)).map(|call| &call.op) {
+        match calls.into_iter().find(|call| self.program.is_readers(call.location)).map(|call| &call.op) {
             Some(Op::Call { subject, .. }) => {
                 self.program.subjects.get(subject.index()).map_or("", |s| &s.name)
             }
@@ -186,11 +184,10 @@ impl<'a> Machine<'a> {
 
     /// A jump that was joined with its loop's test lands just after that test.
     fn is_endless(&self, function: &Function, pc: usize) -> bool {
-        let harmless = |op: &Op| only_computes(self.program, op);
         let after_test =
             matches!(function.code.get(pc.wrapping_sub(1)).map(|step| &step.op), Some(Op::Branch { .. }));
         let mut starts = if after_test { pc.saturating_sub(2) } else { pc }..=pc;
-        starts.find_map(|start| analysis::is_endless(function, start, true, harmless)) == Some(true)
+        starts.find_map(|start| analysis::is_endless(self.program, function, start)) == Some(true)
     }
 
     /// Runs one step of a frame that holds undefined values.
@@ -200,8 +197,11 @@ impl<'a> Machine<'a> {
         let pc = frame.pc as usize;
         frame.taints.prune(function, &frame.code.liveness, pc, 1);
         if let Some(instruction) = function.code.get(pc) {
-            let arguments =
-                if only_computes(self.program, &instruction.op) { Role::Computed } else { Role::Argument };
+            let arguments = if analysis::only_computes(self.program, &instruction.op) {
+                Role::Computed
+            } else {
+                Role::Argument
+            };
             let mut flow = frame.taints.observe(function, pc, 1, arguments, here);
             flow.used.iter().for_each(|taint| self.findings.add(taint.origin.finding(here)));
             self.host.passed = flow.passed.pop();
@@ -312,7 +312,7 @@ impl<'a> Machine<'a> {
         let mut registers = code.registers.clone();
         for (index, slot) in function.slots.iter().enumerate() {
             let declared = analysis::declaration(function, index);
-            let location = if is_readers(self.program, declared) { declared } else { self.location() };
+            let location = if self.program.is_readers(declared) { declared } else { self.location() };
             registers[code.slots + index] =
                 self.memory.allocate(Space::Stack, slot.size, &slot.name, location)?;
         }
@@ -359,10 +359,4 @@ impl<'a> Machine<'a> {
         }
         None
     }
-}
-
-/// Whether the instruction calls a function of `<math.h>` or the like.
-pub(crate) fn only_computes(program: &Program, op: &Op) -> bool {
-    matches!(op, Op::Call { callee: Callee::External(external), .. }
-        if maths::named(&program.externals[external.index()].name).is_some())
 }

@@ -3,14 +3,6 @@
 use crate::ops::ScalarFn;
 use crate::ops::dispatch::Door;
 
-macro_rules! numbered {
-    ($number:expr;) => {};
-    ($number:expr; $name:ident $($rest:ident)*) => {
-        pub const $name: u8 = $number;
-        numbered!($name + 1; $($rest)*);
-    };
-}
-
 /// `COUNT_UP` adds the register in the last field to the test's `a`, and is then `LESS_32`. `GENERAL` and
 /// `DIVIDE` call the step's function. `LEAVE` names one of its code's exits.
 pub mod opcode {

@@ -36,11 +36,6 @@ pub fn of(op: &Op, result: Type, side: Side) -> Option<(Pure, [Operand; 3])> {
     })
 }
 
-#[inline(always)]
-pub fn is_wide(ty: Type) -> bool {
-    matches!(ty, Type::I64 | Type::F64)
-}
-
 /// A register's bits for a value loaded from memory, whose bits above its size are zero.
 #[inline(always)]
 pub fn extend(bits: u64, scalar: Scalar) -> u64 {
@@ -52,7 +47,7 @@ pub fn extend(bits: u64, scalar: Scalar) -> u64 {
 }
 
 pub fn copy(ty: Type) -> Pure {
-    if is_wide(ty) { pure!(|a: u64| a) } else { pure!(|a: u32| a) }
+    if ty.is_wide() { pure!(|a: u64| a) } else { pure!(|a: u32| a) }
 }
 
 fn unary(op: Unary, scalar: Scalar) -> Pure {

@@ -15,6 +15,15 @@ macro_rules! bisect {
     };
 }
 
+/// Declares opcodes, numbered in order.
+macro_rules! numbered {
+    ($number:expr;) => {};
+    ($number:expr; $name:ident $($rest:ident)*) => {
+        pub const $name: u8 = $number;
+        numbered!($name + 1; $($rest)*);
+    };
+}
+
 /// Does nothing, in a way that differs for each number and cannot be moved.
 #[inline(always)]
 pub fn mark<const NUMBER: u8>() {

@@ -2,8 +2,9 @@
 
 #[macro_use]
 pub mod dispatch;
-#[macro_use]
 pub mod rows;
+#[macro_use]
+pub mod vectors;
 
 use rows::{Operands, Row};
 

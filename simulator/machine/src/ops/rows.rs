@@ -1,7 +1,7 @@
 //! A warp's registers: rows of 32 words, in loops that the compiler vectorises.
 //! A 64-bit register is two rows, low words first, so a pointer's offsets are a row of their own.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use warpsim_model::WARP_SIZE;
 
@@ -142,77 +142,58 @@ pub fn first_lane(mask: u32) -> usize {
     mask.trailing_zeros() as usize % WARP_SIZE
 }
 
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-pub fn has_wide_vectors() -> bool {
-    static WIDE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        use std::arch::is_x86_feature_detected as has;
-        has!("avx2") && has!("fma") && has!("popcnt") && has!("bmi1") && has!("bmi2") && has!("lzcnt")
-    });
-    *WIDE
-}
-
-/// A pointer to an `#[inline(always)]` function, compiled for the widest vectors that this processor
-/// has. The results are the same.
-macro_rules! widest {
-    ($function:ident($($name:ident: $ty:ty),*) $(-> $result:ty)?) => {{
-        #[allow(unused_mut, reason = "only x86 has a choice")]
-        let mut chosen: fn($($ty),*) $(-> $result)? = $function;
-        #[cfg(target_arch = "x86_64")]
-        if $crate::ops::rows::has_wide_vectors() {
-            #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2,lzcnt")]
-            fn wide($($name: $ty),*) $(-> $result)? {
-                $function($($name),*)
-            }
-            let wide: unsafe fn($($ty),*) $(-> $result)? = wide;
-            // SAFETY: it is unsafe only on a processor that lacks its features.
-            chosen = unsafe { std::mem::transmute::<unsafe fn($($ty),*) $(-> $result)?, fn($($ty),*) $(-> $result)?>(wide) };
-        }
-        chosen
-    }};
-}
-
-/// Runs a closure marked `#[inline(always)]` with the widest vectors.
-#[inline(always)]
-pub fn vectorized<R, F: FnOnce() -> R>(work: F) -> R {
-    #[inline(never)]
-    fn narrow<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-    #[cfg(target_arch = "x86_64")]
-    if has_wide_vectors() {
-        #[target_feature(enable = "avx2,fma,popcnt,bmi1,bmi2,lzcnt")]
-        fn wide<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: the processor has its features.
-        return unsafe { wide(work) };
-    }
-    narrow(work)
-}
-
-/// Gives the lanes in which a comparison of two rows holds.
-pub type TestFn = fn(&Row, &Row) -> u32;
-
-macro_rules! row_test {
-    (|$a:ident, $b:ident| $holds:expr) => {{
-        use $crate::ops::rows::{Row, mask_where};
-        #[inline(always)]
-        fn narrow(a: &Row, b: &Row) -> u32 {
-            mask_where(|lane| {
-                let ($a, $b) = (a[lane], b[lane]);
-                $holds
-            })
-        }
-        widest!(narrow(a: &Row, b: &Row) -> u32)
-    }};
-}
-
 /// The rows of an operation's result and inputs.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Operands {
     pub to: u32,
     pub from: [u32; 3],
+}
+
+/// A frame's rows, indexed by numbers that the decoder has kept in range.
+pub struct Rows(*mut Row);
+
+impl Rows {
+    /// # Safety
+    /// The rows stay where they are while this is in use, and it is given only their numbers.
+    #[inline(always)]
+    pub unsafe fn new(rows: &mut Vec<Row>) -> Self {
+        Self(rows.as_mut_ptr())
+    }
+
+    /// An operation on values of one row each.
+    #[inline(always)]
+    pub fn compute<T: Lane>(
+        &mut self,
+        operands: &Operands,
+        select: Option<&Row>,
+        operation: impl Fn(T, T, T) -> T,
+    ) {
+        let [a, b, c] = operands.from;
+        let input = |row: u32, lane: usize| T::from_bits(self[row][lane].into());
+        let result = Row::from_fn(
+            #[inline(always)]
+            |lane| operation(input(a, lane), input(b, lane), input(c, lane)).to_bits() as u32,
+        );
+        self[operands.to].assign(&result, select);
+    }
+}
+
+impl Index<u32> for Rows {
+    type Output = Row;
+
+    #[inline(always)]
+    fn index(&self, row: u32) -> &Row {
+        // SAFETY: `new` was promised that.
+        unsafe { &*self.0.add(row as usize) }
+    }
+}
+
+impl IndexMut<u32> for Rows {
+    #[inline(always)]
+    fn index_mut(&mut self, row: u32) -> &mut Row {
+        // SAFETY: `new` was promised that.
+        unsafe { &mut *self.0.add(row as usize) }
+    }
 }
 
 /// A type that an operation takes or gives.

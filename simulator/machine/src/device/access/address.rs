@@ -6,7 +6,6 @@ use super::span::Request;
 use crate::device::code::{Base, Place, Register};
 use crate::device::warp::Lanes;
 use crate::memory::pointer;
-use crate::ops::arithmetic::is_wide;
 use crate::ops::rows::{Row, differs, first_lane, mask_where, or_all};
 
 #[derive(Clone, Copy, Default)]
@@ -28,7 +27,7 @@ impl Addresses {
     #[inline(always)]
     pub fn of(register: Register, rows: &[Row], mask: u32) -> Self {
         let row = register.row as usize;
-        let high = if is_wide(register.ty) { rows[row + 1] } else { Row::splat(0) };
+        let high = if register.ty.is_wide() { rows[row + 1] } else { Row::splat(0) };
         Self { low: rows[row], high, common: common(&high, mask) }
     }
 

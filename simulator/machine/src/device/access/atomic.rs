@@ -3,19 +3,19 @@
 use warpsim_ir::Type;
 use warpsim_model::{WARP_SIZE, lanes};
 
-use super::{Addresses, Area, Span, is_defined};
+use super::transfer::is_defined;
+use super::{Addresses, Area, Span};
 use crate::Action;
 use crate::device::Outcome;
 use crate::device::code::{Atomic, Call};
 use crate::device::warp::Executor;
-use crate::ops::arithmetic::is_wide;
 use crate::ops::maths::{from_bfloat16, from_half, to_bfloat16, to_half};
 use crate::ops::rows::{Lane, Row};
 
 /// The new value. `second` is what a compare-and-swap stores.
 #[inline(always)]
 pub fn combine(atomic: Atomic, ty: Type, old: u64, value: u64, second: u64) -> u64 {
-    let signed = |bits: u64| if is_wide(ty) { bits as i64 } else { i64::from(bits as i32) };
+    let signed = |bits: u64| if ty.is_wide() { bits as i64 } else { i64::from(bits as i32) };
     let new = match (atomic, ty) {
         (Atomic::Add, Type::F32) => Lane::to_bits(f32::from_bits(old as u32) + f32::from_bits(value as u32)),
         (Atomic::Add, Type::F64) => (f64::from_bits(old) + f64::from_bits(value)).to_bits(),
@@ -54,7 +54,7 @@ pub fn combine(atomic: Atomic, ty: Type, old: u64, value: u64, second: u64) -> u
             to_bfloat16(from_bfloat16(old as u32) + from_bfloat16(value as u32)).into()
         }
     };
-    if is_wide(ty) { new } else { u64::from(new as u32) }
+    if ty.is_wide() { new } else { u64::from(new as u32) }
 }
 
 impl Executor<'_, '_> {
@@ -62,7 +62,7 @@ impl Executor<'_, '_> {
     pub(crate) fn atomic(&mut self, atomic: Atomic, call: &Call, mask: u32) -> Outcome {
         let size = match atomic {
             Atomic::CompareSwap16 | Atomic::AddHalf | Atomic::AddBfloat16 => 2,
-            _ if is_wide(call.arguments[1].ty) => 8,
+            _ if call.arguments[1].ty.is_wide() => 8,
             _ => 4,
         };
         let at = Addresses::of(call.arguments[0], &self.warp.frame.rows, mask);
@@ -132,7 +132,7 @@ impl Executor<'_, '_> {
             ($atomic:expr, $ty:expr, $size:literal) => {
                 for lane in lanes(span.mask) {
                     let exchange = |old| combine($atomic, $ty, old, values[lane], seconds[lane]);
-                    let (old, new) = modify::<$size>(&mut bytes[span.offsets[lane] as usize..], exchange);
+                    let (old, new) = modify::<$size>(&mut bytes[span.offset(lane) as usize..], exchange);
                     olds[lane] = old;
                     changed |= u32::from(old != new) << lane;
                 }

@@ -6,7 +6,6 @@ use super::{Area, Gaps, Span};
 use crate::Action;
 use crate::device::Outcome;
 use crate::device::warp::Executor;
-use crate::memory::pointer;
 use crate::ops::rows::first_lane;
 use crate::undefined::{Cause, Origin, Taint};
 
@@ -27,7 +26,7 @@ impl Executor<'_, '_> {
         let mut gaps = [0; 16];
         for lane in lanes(span.mask) {
             for offset in storage.undefined_runs(span.range(lane)).flatten() {
-                gaps[offset - span.offsets[lane] as usize] |= 1 << lane;
+                gaps[offset - span.offset(lane) as usize] |= 1 << lane;
             }
         }
         self.add_gaps(site, area, span, gaps);
@@ -45,7 +44,7 @@ impl Executor<'_, '_> {
         };
         let lane = first_lane(affected);
         let mut origin = inherited.unwrap_or_else(|| {
-            let target = self.target(site, area, pointer::join(span.high, span.offsets[lane]), span.size);
+            let target = self.target(site, area, span.address(lane), span.size);
             Origin::new(Cause::Memory(target), None, None)
         });
         origin.read.get_or_insert(self.plan.site_location(site));
@@ -91,7 +90,7 @@ impl Executor<'_, '_> {
         let Some(storage) = self.storage_mut(area) else { return Ok(()) };
         let mut origin = Some(&gaps.origin).filter(|_| gaps.blamed);
         for (byte, undefined) in gaps.lanes.iter().enumerate().take(span.size as usize) {
-            for offset in lanes(undefined & mask).map(|lane| span.offsets[lane] as usize + byte) {
+            for offset in lanes(undefined & mask).map(|lane| span.offset(lane) as usize + byte) {
                 storage.undefine(offset..offset + 1, origin.take());
             }
         }

@@ -87,7 +87,7 @@ impl Locals {
     pub fn read(&self, slot: usize, span: &Span, piece: &mut Piece) -> [u32; 16] {
         let (start, size) = (self.slots[slot].start, span.size as usize);
         let keep = u32::MAX >> (32 - 8 * size.min(4));
-        let byte = |lane: usize| start + span.offsets[lane] as usize;
+        let byte = |lane: usize| start + span.offset(lane) as usize;
         for (index, row) in piece.words.iter_mut().enumerate().take(size.div_ceil(4)) {
             if span.is_uniform() && size >= 4 {
                 *row = self.words[byte(0) / 4 + index];
@@ -116,7 +116,7 @@ impl Locals {
                 continue;
             }
             for lane in lanes(span.mask) {
-                let byte = start + span.offsets[lane] as usize;
+                let byte = start + span.offset(lane) as usize;
                 let (word, shift) = (&mut self.words[byte / 4 + index][lane], byte % 4 * 8);
                 *word = *word & !(keep << shift) | (row[lane] & keep) << shift;
             }
@@ -138,5 +138,5 @@ fn for_each_index(span: &Span, mut visit: impl FnMut(usize, u32)) {
     if span.is_uniform() {
         return visit(span.first as usize, span.mask);
     }
-    lanes(span.mask).for_each(|lane| visit(span.offsets[lane] as usize, 1 << lane));
+    lanes(span.mask).for_each(|lane| visit(span.offset(lane) as usize, 1 << lane));
 }

@@ -1,8 +1,8 @@
 //! Up to 16 bytes for each lane, on their way between registers and memory.
 
-use warpsim_model::{FULL_MASK, WARP_SIZE, lanes};
+use warpsim_model::{FULL_MASK, lanes};
 
-use super::span::{GROUP, Layout, Span};
+use super::span::{GROUP, Layout, Shape, Span};
 use crate::ops::rows::Row;
 use crate::undefined::Origin;
 
@@ -44,7 +44,7 @@ impl Piece {
     /// The span fits the memory at `data`.
     #[inline(always)]
     pub unsafe fn gather(&mut self, data: *const u8, span: &Span) {
-        let at = |lane: usize| data.wrapping_add(span.offsets[lane] as usize);
+        let at = |lane: usize| data.wrapping_add(span.offset(lane) as usize);
         // SAFETY: every lane of the span, active or not, has `size` bytes there.
         unsafe {
             let word =
@@ -55,7 +55,7 @@ impl Piece {
                     self.words[0] =
                         Row::from_fn(|lane| u16::from_le(at(lane).cast::<u16>().read_unaligned()).into())
                 }
-                4 => self.words[0] = gather_words(data, span),
+                4 => self.words[0] = gather_words(data, span.first, span),
                 size => {
                     let uniform = span.is_uniform();
                     for (index, row) in self.words.iter_mut().enumerate().take(size as usize / 4) {
@@ -74,7 +74,7 @@ impl Piece {
     /// The span fits the memory at `data`, which nothing borrows.
     #[inline(always)]
     pub unsafe fn scatter(&self, data: *mut u8, span: &Span) {
-        let at = |lane: usize| data.wrapping_add(span.offsets[lane] as usize);
+        let at = |lane: usize| data.wrapping_add(span.offset(lane) as usize);
         let low = &self.words[0];
         // SAFETY: every active lane has `size` bytes there.
         unsafe {
@@ -85,11 +85,7 @@ impl Piece {
                 1 => lanes(span.mask).for_each(|lane| at(lane).write(low[lane] as u8)),
                 2 => lanes(span.mask)
                     .for_each(|lane| at(lane).cast::<u16>().write_unaligned((low[lane] as u16).to_le())),
-                4 if span.is_dense() && span.mask == FULL_MASK => {
-                    at(0)
-                        .cast::<[u32; WARP_SIZE]>()
-                        .write_unaligned(Row::from_fn(|lane| low[lane].to_le()).0);
-                }
+                4 => scatter_words(low, data, span.first, span),
                 size => {
                     for (index, row) in self.words.iter().enumerate().take(size as usize / 4) {
                         lanes(span.mask).for_each(|lane| put(at(lane), index, row[lane]));
@@ -100,24 +96,63 @@ impl Piece {
     }
 }
 
-/// # Safety
-/// The span's elements are 4 bytes, and it fits the memory at `data`.
+type Group = [u32; GROUP];
+
+/// Where each group of lanes starts, if every one is whole and has this layout or the plainer one.
 #[inline(always)]
-pub unsafe fn gather_words(data: *const u8, span: &Span) -> Row {
+fn group_starts(first: u32, shape: &Shape, layouts: [Layout; 2]) -> Option<[usize; 4]> {
+    let start = |group: usize| first.wrapping_add(shape.distances[group * GROUP]) as usize;
+    (shape.mask == FULL_MASK && (shape.layout == layouts[0] || shape.layout == layouts[1]))
+        .then(|| [start(0), start(1), start(2), start(3)])
+}
+
+/// # Safety
+/// The shape's elements are 4 bytes, and at `first` it fits the memory at `data`.
+#[inline(always)]
+pub unsafe fn gather_words(data: *const u8, first: u32, shape: &Shape) -> Row {
     // SAFETY: each offset given is that of some lane.
     let word = |offset: usize| u32::from_le(unsafe { data.add(offset).cast::<u32>().read_unaligned() });
-    // Tests, where a `match` would be a jump table.
-    if span.mask == FULL_MASK && span.layout <= Layout::DenseGroups {
+    if let Some([a, b, c, d]) = group_starts(first, shape, [Layout::Dense, Layout::DenseGroups]) {
+        prefetch(data.wrapping_add(a));
         // SAFETY: the lanes of the group that starts there have these words.
-        let group = |start: u32| unsafe { data.add(start as usize).cast::<[u32; GROUP]>().read_unaligned() };
-        let [a, b, c, d] = span.leaders;
+        let group = |start: usize| unsafe { data.add(start).cast::<Group>().read_unaligned() };
         let words = Row(bytemuck::cast([group(a), group(b), group(c), group(d)]));
         Row::from_fn(|lane| u32::from_le(words[lane]))
-    } else if span.layout == Layout::Uniform || span.layout == Layout::UniformGroups {
-        let group = |start: u32| [word(start as usize); GROUP];
-        let [a, b, c, d] = span.leaders;
+    } else if let Some([a, b, c, d]) = group_starts(first, shape, [Layout::Uniform, Layout::UniformGroups]) {
+        let group = |start: usize| [word(start); GROUP];
         Row(bytemuck::cast([group(a), group(b), group(c), group(d)]))
     } else {
-        Row::from_fn(|lane| word(span.offsets[lane] as usize))
+        Row::from_fn(|lane| word(first.wrapping_add(shape.distances[lane]) as usize))
+    }
+}
+
+/// # Safety
+/// As for `gather_words`, and nothing borrows the memory.
+#[inline(always)]
+pub unsafe fn scatter_words(words: &Row, data: *mut u8, first: u32, shape: &Shape) {
+    if let Some(starts) = group_starts(first, shape, [Layout::Dense, Layout::DenseGroups]) {
+        prefetch(data.wrapping_add(starts[0]));
+        let groups: [Group; 4] = bytemuck::cast(Row::from_fn(|lane| words[lane].to_le()).0);
+        for group in 0..starts.len() {
+            // SAFETY: the lanes of the group that starts there have these words.
+            unsafe { data.add(starts[group]).cast::<Group>().write_unaligned(groups[group]) };
+        }
+        return;
+    }
+    for lane in lanes(shape.mask) {
+        let offset = first.wrapping_add(shape.distances[lane]) as usize;
+        // SAFETY: the lane has a word there.
+        unsafe { data.add(offset).cast::<u32>().write_unaligned(words[lane].to_le()) };
+    }
+}
+
+/// Asks for the words that a later warp is likely to want. A processor's own guessing stops at each page's end.
+#[inline(always)]
+fn prefetch(_words: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    for ahead in [2048, 2048 + 64] {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 processor has it, and it may name any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(_words.wrapping_add(ahead).cast()) };
     }
 }

@@ -3,19 +3,20 @@
 //! A site mostly repeats one pattern at different places. Then one comparison of rows stands for the
 //! checks of bounds and alignment, the choice of how to move the data, and the count of sectors or banks.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use warpsim_model::sectors::SECTOR_BYTES;
 use warpsim_model::{FULL_MASK, lanes};
 
 use super::tally::Cost;
 use crate::device::warp::Lanes;
-use crate::ops::rows::{Row, any, differs, first_lane, lane_numbers, or_all, vectorized};
+use crate::ops::rows::{Row, any, differs, first_lane, lane_numbers, or_all};
 
 /// The rows and columns of a 2D block make groups of at least this many lanes.
 pub const GROUP: usize = 8;
+const GROUP_LEADERS: u32 = 0x0101_0101;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
     /// The active lanes are neighbours, and so are their elements.
     Dense,
@@ -27,16 +28,30 @@ pub enum Layout {
     Scattered,
 }
 
-pub struct Span {
-    /// An inactive lane repeats the first active one, so that loops need no mask.
-    pub offsets: Row,
-    /// Those of each group's first lane, kept apart so that the row stays in vector registers.
-    pub leaders: [u32; 4],
-    pub high: u32,
+/// How the lanes of a request lie relative to the first active one.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    /// In bytes, wrapping. Zero for an inactive lane, so that loops need no mask.
+    pub distances: Row,
     pub mask: u32,
     pub size: u32,
-    pub first: u32,
     pub layout: Layout,
+}
+
+/// A shape at a place.
+pub struct Span {
+    pub shape: Shape,
+    pub high: u32,
+    pub first: u32,
+}
+
+impl Deref for Span {
+    type Target = Shape;
+
+    #[inline(always)]
+    fn deref(&self) -> &Shape {
+        &self.shape
+    }
 }
 
 impl Span {
@@ -51,8 +66,23 @@ impl Span {
     }
 
     #[inline(always)]
+    pub fn offset(&self, lane: usize) -> u32 {
+        self.first.wrapping_add(self.distances[lane])
+    }
+
+    #[inline(always)]
+    pub fn offsets(&self) -> Row {
+        Row::from_fn(|lane| self.offset(lane))
+    }
+
+    #[inline(always)]
+    pub fn address(&self, lane: usize) -> u64 {
+        crate::memory::pointer::join(self.high, self.offset(lane))
+    }
+
+    #[inline(always)]
     pub fn range(&self, lane: usize) -> Range<usize> {
-        self.offsets[lane] as usize..self.offsets[lane] as usize + self.size as usize
+        self.offset(lane) as usize..self.offset(lane) as usize + self.size as usize
     }
 
     /// All of its bytes, if it is dense.
@@ -64,14 +94,15 @@ impl Span {
     /// Ranges that together are its bytes.
     #[inline(always)]
     pub fn for_each_range(&self, mut visit: impl FnMut(Range<usize>)) {
+        if self.is_dense() {
+            return visit(self.whole());
+        }
         let (leaders, elements) = match self.layout {
-            Layout::Dense => return visit(self.whole()),
-            Layout::Uniform => (1 << first_lane(self.mask), 1),
-            Layout::DenseGroups => (0x0101_0101, GROUP),
-            Layout::UniformGroups => (0x0101_0101, 1),
-            Layout::Scattered => (self.mask, 1),
+            Layout::DenseGroups => (GROUP_LEADERS, GROUP),
+            Layout::UniformGroups => (GROUP_LEADERS, 1),
+            _ => (if self.is_uniform() { 1 << first_lane(self.mask) } else { self.mask }, 1),
         };
-        for start in lanes(leaders).map(|lane| self.offsets[lane] as usize) {
+        for start in lanes(leaders).map(|lane| self.offset(lane) as usize) {
             visit(start..start + elements * self.size as usize);
         }
     }
@@ -79,14 +110,10 @@ impl Span {
 
 #[derive(Default)]
 pub struct Pattern {
-    /// Each lane's index less that of the first active lane, and the same in bytes. Zero if inactive.
+    pub shape: Shape,
+    /// Each lane's index less that of the first active lane. Zero if inactive.
     steps: Row,
-    distances: Row,
-    leaders: [u32; 4],
-    mask: u32,
     scale: u32,
-    size: u32,
-    layout: Layout,
     /// The least and greatest distances. A misaligned pattern reaches beyond any array.
     lowest: i64,
     highest: i64,
@@ -95,6 +122,7 @@ pub struct Pattern {
 }
 
 /// Lane `n` is at `first + (index[n] - index[first lane]) * scale`, in the array whose pointers have `high`.
+/// Indexes are taken to differ by less than 2^31.
 pub struct Request<'a> {
     pub high: u32,
     pub first: u32,
@@ -104,64 +132,69 @@ pub struct Request<'a> {
 }
 
 impl Pattern {
-    /// The span, if every lane is aligned and inside an array of `length` bytes. Indexes are taken to
-    /// differ by less than 2^31.
+    /// The span, if every lane is aligned and inside an array of `length` bytes.
     #[inline(always)]
     pub fn span(&mut self, request: &Request, active: &Lanes, length: usize) -> Option<Span> {
-        let &Request { high, first, index, scale, size } = request;
-        let lead = index[first_lane(active.mask)];
-        let step = |lane: usize| index[lane].wrapping_sub(lead) & active.select[lane];
-        if differs(|lane| step(lane) ^ self.steps[lane])
-            || ((self.mask, self.scale, self.size) != (active.mask, scale, size))
-        {
-            (self.mask, self.scale, self.size) = (active.mask, scale, size);
-            vectorized(
-                #[inline(always)]
-                || self.learn(index, &active.select),
-            );
+        if !self.repeats(request, active) {
+            (self.shape.mask, self.scale, self.shape.size) = (active.mask, request.scale, request.size);
+            outlined!(self.learn(request.index, &active.select));
         }
+        self.fits(request, length).then(|| self.at(request.high, request.first))
+    }
+
+    /// Whether `span` would give one, with nothing to learn.
+    #[inline(always)]
+    pub fn repeats_within(&self, request: &Request, active: &Lanes, length: usize) -> bool {
+        self.repeats(request, active) && self.fits(request, length)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, high: u32, first: u32) -> Span {
+        Span { shape: self.shape, high, first }
+    }
+
+    #[inline(always)]
+    fn repeats(&self, &Request { index, scale, size, .. }: &Request, active: &Lanes) -> bool {
+        let lead = index[first_lane(active.mask)];
+        (self.shape.mask, self.scale, self.shape.size) == (active.mask, scale, size)
+            && !differs(|lane| (index[lane].wrapping_sub(lead) & active.select[lane]) ^ self.steps[lane])
+    }
+
+    #[inline(always)]
+    fn fits(&self, &Request { first, size, .. }: &Request, length: usize) -> bool {
         let start = i64::from(first);
-        let fits = start + self.lowest >= 0
+        start + self.lowest >= 0
             && start + self.highest + i64::from(size) <= length as i64
-            && first & (size - 1) == 0;
-        let offsets = Row::from_fn(|lane| first.wrapping_add(self.distances[lane]));
-        let [a, b, c, d] = self.leaders;
-        let leaders =
-            [first.wrapping_add(a), first.wrapping_add(b), first.wrapping_add(c), first.wrapping_add(d)];
-        fits.then_some(Span { offsets, leaders, high, mask: active.mask, size, first, layout: self.layout })
+            && first & (size - 1) == 0
     }
 
     #[inline(always)]
     fn learn(&mut self, index: &Row, select: &Row) {
-        let lead = index[first_lane(self.mask)];
+        let lead = index[first_lane(self.shape.mask)];
         self.steps = Row::from_fn(|lane| index[lane].wrapping_sub(lead) & select[lane]);
-        let (steps, scale, size) = (&self.steps, self.scale, self.size);
-        self.distances = Row::from_fn(|lane| steps[lane].wrapping_mul(scale));
-        self.leaders = [0, 1, 2, 3].map(|group| self.distances[group * GROUP]);
+        let (steps, scale) = (&self.steps, self.scale);
+        self.shape.distances = Row::from_fn(|lane| steps[lane].wrapping_mul(scale));
         let signed = || steps.iter().map(|&step| step as i32);
         self.lowest = i64::from(signed().fold(0, i32::min)) * i64::from(scale);
         self.highest = i64::from(signed().fold(0, i32::max)) * i64::from(scale);
-        if or_all(|lane| self.distances[lane]) & (size - 1) != 0 {
+        if or_all(|lane| self.shape.distances[lane]) & (self.shape.size - 1) != 0 {
             self.highest = i64::MAX / 2;
         }
-        self.layout = self.classify(select);
+        self.shape.layout = self.classify(select);
         self.costs = Default::default();
     }
 
     #[inline(always)]
     fn classify(&self, select: &Row) -> Layout {
-        let (distances, numbers, size) = (&self.distances, lane_numbers(), self.size);
-        let lead = first_lane(self.mask) as u32;
-        let unbroken = (self.mask >> lead).wrapping_add(1) & self.mask >> lead == 0;
+        let &Shape { ref distances, mask, size, .. } = &self.shape;
+        let (numbers, lead) = (lane_numbers(), first_lane(mask) as u32);
+        let unbroken = (mask >> lead).wrapping_add(1) & mask >> lead == 0;
+        let if_dense = |lane: usize| numbers[lane].wrapping_sub(lead).wrapping_mul(size) & select[lane];
         let groups_rise_by = |step: u32| {
             let rises = |group: &[u32]| group.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step);
-            self.mask == FULL_MASK && distances.chunks_exact(GROUP).all(rises)
+            mask == FULL_MASK && distances.chunks_exact(GROUP).all(rises)
         };
-        if unbroken
-            && !any(|lane| {
-                distances[lane] != numbers[lane].wrapping_sub(lead).wrapping_mul(size) & select[lane]
-            })
-        {
+        if unbroken && !any(|lane| distances[lane] != if_dense(lane)) {
             Layout::Dense
         } else if self.lowest == self.highest {
             Layout::Uniform

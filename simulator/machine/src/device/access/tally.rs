@@ -4,11 +4,10 @@ use rustc_hash::FxHashMap;
 use warpsim_model::sectors::SECTOR_BYTES;
 use warpsim_model::{Direction, WARP_SIZE, banks, lanes, sectors};
 
+use super::shortcut::Shortcut;
 use super::span::Pattern;
-use super::words::Shortcut;
 use super::{Addresses, Area, Span};
 use crate::device::warp::Executor;
-use crate::memory::pointer;
 use crate::ops::rows::first_lane;
 use crate::{Action, Counters, Sample};
 
@@ -75,7 +74,7 @@ impl SiteState {
         let cost = &mut self.pattern.costs[(base.wrapping_add(span.first) % SECTOR_BYTES) as usize];
         if cost.actual == 0 {
             *cost = cost_of(
-                &span.offsets.map(|offset| u64::from(base) + u64::from(offset)),
+                &span.offsets().map(|offset| u64::from(base) + u64::from(offset)),
                 span.mask,
                 span.size,
                 shared,
@@ -179,7 +178,7 @@ impl Executor<'_, '_> {
             self.keep_sample(
                 site,
                 area,
-                &span.offsets.map(|offset| base + offset),
+                &span.offsets().map(|offset| base + offset),
                 span.mask,
                 span.size,
                 cost,
@@ -238,15 +237,13 @@ impl Executor<'_, '_> {
         let distinct = if uniform {
             1
         } else {
-            sectors::used_bytes(&span.offsets.map(u64::from), span.mask, span.size) / span.size
+            sectors::used_bytes(&span.offsets().map(u64::from), span.mask, span.size) / span.size
         };
         tally.requests += u64::from(new_request);
         tally.cost += u64::from(count);
         tally.ideal += u64::from(distinct);
         let (turns, each) = if uniform { (1 << first_lane(span.mask), count) } else { (span.mask, 1) };
-        for address in
-            lanes(if shared { 0 } else { turns }).map(|lane| pointer::join(span.high, span.offsets[lane]))
-        {
+        for address in lanes(if shared { 0 } else { turns }).map(|lane| span.address(lane)) {
             if let Some(total) = state.atomics.get_mut(&address) {
                 *total += u64::from(each);
             } else if state.atomics.len() < FOLLOWED_ADDRESSES {

@@ -9,15 +9,15 @@ use warpsim_ir::{
 use super::effects::Effects;
 use super::flatten::{Flattened, flatten};
 use super::{
-    Base, Call, Code, Intrinsic, Place, Register, Routine, Site, Step, Strength, Target, fuse, layout,
+    Base, Call, Code, Intrinsic, Place, Quick, Register, Routine, Site, Step, Strength, Target, layout,
+    piece, quick,
 };
 use crate::Action;
 use crate::analysis::roots::{ANY, Provenance};
 use crate::analysis::{self, Liveness};
-use crate::machine::is_readers;
 use crate::memory::pointer;
-use crate::ops::arithmetic::{self, is_wide};
-use crate::ops::dispatch::Door;
+use crate::ops::arithmetic;
+use crate::ops::dispatch::Doors;
 use crate::ops::rows::{Operands, Row};
 use crate::ops::{Pure, maths};
 
@@ -25,13 +25,13 @@ const MOST_ARGUMENTS: usize = 10;
 const NOWHERE: Place = Place { base: Base::Fixed(0), index: None, offset: 0 };
 
 pub fn decode(program: &Program, kernel: FunctionId, globals: &[u64], checks: bool) -> Code {
-    let mut code = Code::default();
+    let (mut code, mut doors) = (Code::default(), Doors::default());
     let mut reached = vec![(kernel, program.functions[kernel.index()].location)];
     while let Some(&(id, called_at)) = reached.get(code.routines.len()) {
         let function = &program.functions[id.index()];
         let (rows, count) = layout::assign_rows(function);
         let assigned: Vec<_> =
-            function.code.iter().filter_map(|instruction| analysis::written(&instruction.op)).collect();
+            function.code.iter().filter_map(|instruction| instruction.op.result()).collect();
         let reassigned = (0..function.parameters).filter(|&reg| assigned.contains(&ir::Reg(reg)));
         let routine = Routine {
             function: id,
@@ -57,9 +57,8 @@ pub fn decode(program: &Program, kernel: FunctionId, globals: &[u64], checks: bo
             spare,
             here: called_at,
         }
-        .finish();
+        .finish(&mut doors);
     }
-    fuse::assign_doors(&mut code.joined);
     code
 }
 
@@ -84,10 +83,10 @@ impl Decoder<'_> {
         self.code.routines.is_empty()
     }
 
-    fn finish(mut self) {
+    fn finish(mut self, doors: &mut Doors) {
         let function = self.effects.function;
         for (pc, instruction) in function.code.iter().enumerate() {
-            if is_readers(self.effects.program, instruction.location) {
+            if self.effects.program.is_readers(instruction.location) {
                 self.here = instruction.location;
             }
             let step = self.step(pc);
@@ -97,9 +96,7 @@ impl Decoder<'_> {
             self.code.written |= written;
         }
         self.push(Step::Return(None), 0);
-        let mut joined = self.code.steps[self.routine.first_step as usize..].to_vec();
-        self.code.prologue.extend(fuse::fuse(function, &mut joined));
-        self.code.joined.extend(joined);
+        self.add_quick_steps(doors);
         if self.is_kernel() {
             let provenance = &self.effects.provenance;
             self.code.written_at_first = self.effects.written_before_barrier(0);
@@ -107,6 +104,20 @@ impl Decoder<'_> {
                 provenance.globals().iter().map(|&id| (id, provenance.of_global(id))).collect();
         }
         self.code.routines.push(self.routine);
+    }
+
+    fn add_quick_steps(&mut self, doors: &mut Doors) {
+        let zeros = self.register(Operand::Const(Type::I32, 0)).row;
+        let (function, first) = (self.effects.function, self.routine.first_step);
+        let (steps, fixed) = (&self.code.steps[first as usize..], layout::fixed_registers(function));
+        let op = |pc: usize| function.code.get(pc).map(|instruction| &instruction.op);
+        let single: Vec<_> = (0..steps.len())
+            .map(|pc| Quick::of(steps[pc], op(pc), first + pc as u32, zeros, doors))
+            .collect();
+        let is_fixed = |pc: &usize| op(*pc).and_then(Op::result).is_some_and(|to| fixed[to.index()]);
+        self.code.prologue.extend((0..steps.len()).filter(is_fixed).map(|pc| steps[pc]));
+        self.code.joined.extend(quick::join(function, steps, &single, first, &fixed));
+        self.code.single.extend(single);
     }
 
     fn push(&mut self, step: Step, flops: u8) {
@@ -120,10 +131,10 @@ impl Decoder<'_> {
         let template = &mut self.routine.template;
         let row = match operand {
             Operand::Reg(reg) => self.routine.rows[reg.index()],
-            Operand::Const(_, bits) => *self.constants.entry((bits, is_wide(ty))).or_insert_with(|| {
+            Operand::Const(_, bits) => *self.constants.entry((bits, ty.is_wide())).or_insert_with(|| {
                 let row = template.len() as u32;
                 template.push(Row::splat(bits as u32));
-                template.extend(is_wide(ty).then(|| Row::splat((bits >> 32) as u32)));
+                template.extend(ty.is_wide().then(|| Row::splat((bits >> 32) as u32)));
                 row
             }),
         };
@@ -138,7 +149,7 @@ impl Decoder<'_> {
         let function = self.effects.function;
         let op = &function.code[pc].op;
         let spare = Register { row: self.spare, ty: Type::I64 };
-        let to = analysis::written(op).map_or(spare, |reg| self.register(Operand::Reg(reg)));
+        let to = op.result().map_or(spare, |reg| self.register(Operand::Reg(reg)));
         if let Some((pure, inputs)) = arithmetic::of(op, to.ty, Side::Device) {
             let divides = matches!(op, Op::Binary { op: Binary::Divide | Binary::Remainder, scalar, right, .. }
                 if !scalar.is_float() && !matches!(right, Operand::Const(_, 1..)));
@@ -167,14 +178,10 @@ impl Decoder<'_> {
                 let address = Operand::Const(Type::I64, pointer::of_function(function));
                 self.computation(arithmetic::copy(Type::I64), &[address], to)
             }
-            Op::Load { scalar, from, .. } => {
-                Step::Load { to: to.row, site: self.access(&from, Action::Read, pc), scalar }
+            Op::Load { from, .. } => Step::Load { to: to.row, site: self.access(&from, Action::Read, pc) },
+            Op::Store { to, value, .. } => {
+                Step::Store { value: self.register(value).row, site: self.access(&to, Action::Write, pc) }
             }
-            Op::Store { scalar, to, value } => Step::Store {
-                value: self.register(value).row,
-                site: self.access(&to, Action::Write, pc),
-                scalar,
-            },
             Op::Copy { to, from, size, align } => {
                 let from = self.access(&from, Action::Read, pc);
                 self.access(&to, Action::Write, pc);
@@ -199,7 +206,7 @@ impl Decoder<'_> {
                 otherwise: self.target(otherwise),
             },
             Op::Return { value } => Step::Return(value.map(|value| self.register(value))),
-            _ => Step::Skip(1),
+            _ => Step::Nothing,
         }
     }
 
@@ -208,12 +215,7 @@ impl Decoder<'_> {
             Some(warp) => {
                 let from =
                     [0, 1, 2].map(|at| inputs.get(at).map_or(self.spare, |&input| self.register(input).row));
-                Step::Warp {
-                    operation: warp,
-                    operands: Operands { to: to.row, from },
-                    door: Door::default(),
-                    length: 1,
-                }
+                Step::Compute(warp, Operands { to: to.row, from })
             }
             None => Step::Each(pure.scalar, self.add_call(Target::Pure, inputs, to)),
         }
@@ -263,6 +265,9 @@ impl Decoder<'_> {
             self.code.traits.contended |= self.effects.provenance.of_address(&access.address);
         }
         let site = self.add_site(place, access.subject, action, strength);
+        if let Op::Load { scalar, .. } | Op::Store { scalar, .. } = self.effects.function.code[pc].op {
+            self.code.sites[site as usize].scalar = scalar;
+        }
         let moves_data = !matches!(self.effects.function.code[pc].op, Op::AddressOf { .. });
         let branch = self.predicated[pc].filter(|_| moves_data && self.effects.is_shared(access));
         self.code.sites[site as usize].issued_at = branch.map(|branch| self.target(branch as u32));
@@ -275,6 +280,7 @@ impl Decoder<'_> {
             place,
             subject,
             action,
+            scalar: Scalar::U8,
             strength,
             issued_at: None,
         });
@@ -373,11 +379,6 @@ fn built_in(variable: BuiltIn, axis: u8, to: u32) -> Step {
         BuiltIn::BlockDim => Step::BlockValue { to, index: 3 + axis },
         BuiltIn::GridDim => Step::BlockValue { to, index: 6 + axis },
     }
-}
-
-/// The largest power of two, up to 16, that divides both.
-fn piece(size: u64, align: u64) -> u8 {
-    1 << (size | align | 16).trailing_zeros()
 }
 
 fn flops(program: &Program, op: &Op) -> u8 {

@@ -17,8 +17,7 @@ pub struct Effects<'a> {
 
 impl Effects<'_> {
     fn intrinsic(&self, op: &Op) -> Option<Intrinsic> {
-        let Op::Call { callee: Callee::External(external), .. } = op else { return None };
-        Intrinsic::named(&self.program.externals[external.index()].name)
+        self.program.external_called(op).and_then(Intrinsic::named)
     }
 
     /// What the instruction may read, and what it may write.
@@ -82,10 +81,10 @@ impl Effects<'_> {
     /// Whether a nearby instruction of this kind reads the result of `pc`, or something made from it.
     fn feeds(&self, pc: usize, wanted: impl Fn(&Op) -> bool) -> bool {
         let code = &self.function.code;
-        let mut derived: Vec<Reg> = analysis::written(&code[pc].op).into_iter().collect();
+        let mut derived: Vec<Reg> = code[pc].op.result().into_iter().collect();
         code[pc + 1..].iter().take(NEARBY).any(|instruction| {
             let reads = derived.iter().any(|&reg| analysis::is_read(&instruction.op, reg));
-            derived.extend(analysis::written(&instruction.op).filter(|_| reads));
+            derived.extend(instruction.op.result().filter(|_| reads));
             reads && wanted(&instruction.op)
         })
     }

@@ -19,7 +19,7 @@ pub struct Flattened {
 
 pub fn flatten(function: &Function) -> FxHashMap<Reg, Flattened> {
     let (targets, mut mentions) = (analysis::jump_targets(function), analysis::read_counts(function));
-    for reg in function.code.iter().filter_map(|instruction| analysis::written(&instruction.op)) {
+    for reg in function.code.iter().filter_map(|instruction| instruction.op.result()) {
         mentions[reg.index()] += 1;
     }
     let candidate = |pc: usize| {
@@ -56,7 +56,7 @@ fn common_index<'a>(ops: impl Iterator<Item = &'a Op>, pointer: Reg) -> Option<(
             (*common.get_or_insert(index) == index).then_some(())?;
             uses += 1;
         }
-        changed.extend(analysis::written(op));
+        changed.extend(op.result());
     }
     Some((common?, uses))
 }

@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intrinsic {
-    Barrier(Tally),
+    Barrier(Vote),
     Fence(Scope),
     Collective(Collective),
     Atomic(Atomic),
@@ -27,7 +27,7 @@ pub enum Intrinsic {
 
 /// What a barrier makes of its threads' predicates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tally {
+pub enum Vote {
     Nothing,
     Count,
     And,
@@ -121,10 +121,10 @@ impl Intrinsic {
         }
         let shuffle = |mode| Self::Collective(Collective::Shuffle(mode));
         Some(match name {
-            "__ws_barrier" => Self::Barrier(Tally::Nothing),
-            "__ws_barrier_count" => Self::Barrier(Tally::Count),
-            "__ws_barrier_and" => Self::Barrier(Tally::And),
-            "__ws_barrier_or" => Self::Barrier(Tally::Or),
+            "__ws_barrier" => Self::Barrier(Vote::Nothing),
+            "__ws_barrier_count" => Self::Barrier(Vote::Count),
+            "__ws_barrier_and" => Self::Barrier(Vote::And),
+            "__ws_barrier_or" => Self::Barrier(Vote::Or),
             "__ws_fence_block" => Self::Fence(Scope::Block),
             "__ws_fence" => Self::Fence(Scope::Device),
             "__ws_syncwarp" => Self::Collective(Collective::Sync),

@@ -1,10 +1,9 @@
 //! Gives each register of a function its rows. Temporaries share rows, which keeps a block's
 //! registers in the processor's cache.
 
-use warpsim_ir::{Function, Home, Reg};
+use warpsim_ir::{BuiltIn, Function, Home, Op, Reg};
 
 use crate::analysis;
-use crate::ops::arithmetic::is_wide;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Life {
@@ -20,7 +19,7 @@ enum Life {
 /// Each register's first row, and how many rows there are.
 pub fn assign_rows(function: &Function) -> (Vec<u32>, u32) {
     let lives = lives(function);
-    let wide = |reg: usize| usize::from(is_wide(function.registers[reg]));
+    let wide = |reg: usize| usize::from(function.registers[reg].is_wide());
     let mut rows = vec![None; lives.len()];
     let mut count = 0;
     let mut fresh = |reg: usize| {
@@ -34,7 +33,7 @@ pub fn assign_rows(function: &Function) -> (Vec<u32>, u32) {
     for (pc, instruction) in function.code.iter().enumerate() {
         let mut named: Vec<usize> = Vec::new();
         analysis::reads(&instruction.op, |reg, _| named.push(reg.index()));
-        if let Some(reg) = analysis::written(&instruction.op).map(Reg::index) {
+        if let Some(reg) = instruction.op.result().map(Reg::index) {
             rows[reg].get_or_insert_with(|| spare[wide(reg)].pop().unwrap_or_else(|| fresh(reg)));
             named.push(reg);
         }
@@ -49,8 +48,24 @@ pub fn assign_rows(function: &Function) -> (Vec<u32>, u32) {
     (rows.into_iter().map(Option::unwrap_or_default).collect(), count)
 }
 
+/// For each register, whether it only ever holds one built-in value that is the same in every block.
+pub fn fixed_registers(function: &Function) -> Vec<bool> {
+    let mut writes = vec![0; function.registers.len()];
+    for reg in function.code.iter().filter_map(|instruction| instruction.op.result()) {
+        writes[reg.index()] += 1;
+    }
+    let mut fixed = vec![false; writes.len()];
+    for instruction in function.code.iter().filter(|_| function.kernel.is_some()) {
+        if let Op::BuiltIn { to, variable, .. } = instruction.op {
+            fixed[to.index()] =
+                variable != BuiltIn::BlockIdx && writes[to.index()] == 1 && to.0 >= function.parameters;
+        }
+    }
+    fixed
+}
+
 fn lives(function: &Function) -> Vec<Life> {
-    let fixed = super::fuse::fixed_registers(function).into_iter();
+    let fixed = fixed_registers(function).into_iter();
     let mut lives: Vec<_> = fixed.map(|fixed| if fixed { Life::Lasting } else { Life::Unseen }).collect();
     lives[..function.parameters as usize].fill(Life::Lasting);
     for variable in &function.variables {
@@ -69,7 +84,7 @@ fn lives(function: &Function) -> Vec<Life> {
             *life = if temporary { Life::Temporary { block: current, last: pc } } else { Life::Lasting };
         };
         analysis::reads(&instruction.op, |reg, _| note(reg, false));
-        analysis::written(&instruction.op).into_iter().for_each(|reg| note(reg, true));
+        instruction.op.result().into_iter().for_each(|reg| note(reg, true));
     }
     lives
 }

@@ -4,29 +4,30 @@
 mod decode;
 mod effects;
 mod flatten;
-mod fuse;
 mod intrinsic;
 mod layout;
 mod predication;
+mod quick;
+mod register;
 
-use warpsim_ir::{ExternalId, FunctionId, GlobalId, Location, Scalar, SubjectId, Type};
-use warpsim_model::WARP_SIZE;
+use warpsim_ir::{ExternalId, FunctionId, GlobalId, Location, Scalar, SubjectId};
 
 pub use self::decode::decode;
-pub use self::intrinsic::{Atomic, Collective, Intrinsic, Scope, Shuffle, Tally};
+pub use self::intrinsic::{Atomic, Collective, Intrinsic, Scope, Shuffle, Vote};
+pub use self::quick::{Quick, opcode};
+pub use self::register::Register;
 use crate::Action;
 use crate::analysis::Liveness;
 use crate::analysis::roots::Roots;
-use crate::ops::arithmetic::is_wide;
-use crate::ops::dispatch::Door;
-use crate::ops::rows::{Operands, Row, TestFn};
+use crate::ops::rows::{Operands, Row};
 use crate::ops::{Pure, ScalarFn, WarpFn};
 
 #[derive(Default)]
 pub struct Code {
     pub steps: Vec<Step>,
-    /// The same, with some doing the work of several.
-    pub joined: Vec<Step>,
+    /// The same for the inner loop: one by one, and with some doing the work of several.
+    pub single: Vec<Quick>,
+    pub joined: Vec<Quick>,
     /// What `joined` leaves to be done once for each warp.
     pub prologue: Vec<Step>,
     /// For each step, its place in the reader's code.
@@ -71,15 +72,8 @@ pub struct Routine {
 }
 
 #[derive(Clone, Copy)]
-#[repr(u8)]
 pub enum Step {
-    /// `length` is how many instructions it stands for.
-    Warp {
-        operation: WarpFn,
-        operands: Operands,
-        door: Door,
-        length: u8,
-    },
+    Compute(WarpFn, Operands),
     /// Computed for each active lane in turn. Indexes [`Code::calls`].
     Each(ScalarFn, u32),
     /// By a divisor that may be zero. Indexes [`Code::calls`].
@@ -100,12 +94,10 @@ pub enum Step {
     Load {
         to: u32,
         site: u32,
-        scalar: Scalar,
     },
     Store {
         value: u32,
         site: u32,
-        scalar: Scalar,
     },
     Jump(u32),
     Branch {
@@ -130,67 +122,12 @@ pub enum Step {
     Forget(u32),
     /// Indexes [`Code::calls`].
     Call(u32),
-    /// Passes over this many steps, itself included.
-    Skip(u32),
-
-    /// A comparison of 32-bit integers, and the branch after it.
-    Test {
-        test: TestFn,
-        door: Door,
-        a: u32,
-        b: u32,
-        then: u32,
-        otherwise: u32,
-    },
+    Nothing,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Register {
-    pub row: u32,
-    pub ty: Type,
-}
-
-impl Register {
-    #[inline(always)]
-    pub fn get(self, rows: &[Row], lane: usize) -> u64 {
-        let row = self.row as usize;
-        u64::from(rows[row][lane]) | if is_wide(self.ty) { u64::from(rows[row + 1][lane]) << 32 } else { 0 }
-    }
-
-    #[inline(always)]
-    pub fn set(self, rows: &mut [Row], lane: usize, bits: u64) {
-        rows[self.row as usize][lane] = bits as u32;
-        if is_wide(self.ty) {
-            rows[self.row as usize + 1][lane] = (bits >> 32) as u32;
-        }
-    }
-
-    #[inline(always)]
-    pub fn all(self, rows: &[Row]) -> [u64; WARP_SIZE] {
-        let (low, mut values) = (&rows[self.row as usize], [0; WARP_SIZE]);
-        let high = if is_wide(self.ty) { rows[self.row as usize + 1] } else { Row::splat(0) };
-        for (lane, value) in values.iter_mut().enumerate() {
-            *value = u64::from(high[lane]) << 32 | u64::from(low[lane]);
-        }
-        values
-    }
-
-    #[inline(always)]
-    pub fn set_all(self, rows: &mut [Row], values: &[u64; WARP_SIZE], select: &Row) {
-        rows[self.row as usize].assign(&Row::from_fn(|lane| values[lane] as u32), Some(select));
-        if is_wide(self.ty) {
-            rows[self.row as usize + 1]
-                .assign(&Row::from_fn(|lane| (values[lane] >> 32) as u32), Some(select));
-        }
-    }
-
-    #[inline(always)]
-    pub fn fill(self, rows: &mut [Row], bits: u64, select: Option<&Row>) {
-        rows[self.row as usize].assign(&Row::splat(bits as u32), select);
-        if is_wide(self.ty) {
-            rows[self.row as usize + 1].assign(&Row::splat((bits >> 32) as u32), select);
-        }
-    }
+/// The bytes of an object that each request moves: the largest power of two, up to 16, that divides both.
+fn piece(size: u64, align: u64) -> u8 {
+    1 << (size | align | 16).trailing_zeros()
 }
 
 pub struct Call {
@@ -222,6 +159,8 @@ pub struct Site {
     pub place: Place,
     pub subject: SubjectId,
     pub action: Action,
+    /// What a load or a store moves.
+    pub scalar: Scalar,
     pub strength: Strength,
     /// For a predicated shared access, the step at which a warp issues it whatever its lanes do.
     pub issued_at: Option<u32>,

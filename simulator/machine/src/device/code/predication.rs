@@ -1,79 +1,219 @@
 //! Which shared accesses ptxas would predicate instead of branching round.
 //!
 //! A warp issues a predicated instruction even when all its lanes skip it, and Nsight Compute counts that as
-//! a request with no wavefront. The rule here was fitted to the SASS of CUDA 13.0 for sm_90: a conditional is
-//! predicated if it is short, loads nothing from global memory, and is not the end of the kernel.
+//! a request with no wavefront. The rule here is fitted to the SASS of CUDA 13.0 for sm_90: an innermost
+//! conditional is predicated if each of its arms makes few instructions, and it is not the end of the kernel.
 
 use std::ops::Range;
 
-use warpsim_ir::{Access, Base, Binary, Callee, Op, Space};
+use warpsim_ir::{Access, Base, Binary, BuiltIn, Op, Operand, Reg, Scalar, Space};
 
 use super::effects::Effects;
-use crate::analysis::{accesses, successors};
-use crate::ops::maths;
+use crate::analysis::{self, accesses, successors};
 
-/// Accesses and floating-point operations. Integer arithmetic mostly folds into addresses.
-const MOST_WORK: usize = 7;
-const MOST_INSTRUCTIONS: usize = 32;
+/// The most instructions in an arm: in general, when all lanes agree on the condition, and with a global load to start early.
+const SHORT: u32 = 8;
+const SHORT_IF_UNIFORM: u32 = 6;
+const SHORT_WITH_LOAD: u32 = 19;
+/// How far to look for the place where a branch's paths meet.
+const HORIZON: usize = 256;
+
+/// A branch, and the place where its paths meet.
+#[derive(Clone, Copy)]
+struct Conditional {
+    branch: usize,
+    end: usize,
+}
+
+impl Conditional {
+    fn inside(self) -> Range<usize> {
+        self.branch + 1..self.end
+    }
+}
 
 impl Effects<'_> {
     /// For each instruction in a predicated conditional, the branch that heads it.
     pub fn predicating_branches(&self) -> Vec<Option<usize>> {
-        let mut heads = vec![None; self.function.code.len()];
+        let (mut heads, varying) = (vec![None; self.function.code.len()], self.varying_registers());
+        // The conditionals around this point that are branches in SASS too.
+        let mut enclosing: Vec<Conditional> = Vec::new();
         for pc in 0..heads.len() {
-            if heads[pc].is_none()
-                && let Some(arms) = self.conditional(pc).filter(|arms| self.is_predicated(arms))
-            {
-                heads[arms].fill(Some(pc));
+            enclosing.retain(|outer| outer.end > pc);
+            // Lanes that skip the rest of the kernel simply exit.
+            let ends_kernel = |end: usize| end == heads.len() || matches!(self.op(end), Op::Return { .. });
+            let Some(conditional) =
+                self.conditional(pc).filter(|found| heads[pc].is_none() && !ends_kernel(found.end))
+            else {
+                continue;
+            };
+            if self.is_predicated(conditional, enclosing.last().copied(), &varying) {
+                heads[conditional.inside()].fill(Some(pc));
+            } else {
+                enclosing.push(conditional);
             }
         }
         heads
     }
 
     pub fn is_shared(&self, access: &Access) -> bool {
+        self.lies_in(access, &[Space::Shared, Space::DynamicShared])
+    }
+
+    fn lies_in(&self, access: &Access, spaces: &[Space]) -> bool {
         let globals = self.provenance.globals().iter().copied();
-        let shared = globals.filter(|id| {
-            matches!(self.program.globals[id.index()].space, Space::Shared | Space::DynamicShared)
-        });
-        let all = shared.fold(0, |all, id| all | self.provenance.of_global(id));
+        let there = globals.filter(|id| spaces.contains(&self.program.globals[id.index()].space));
+        let all = there.fold(0, |all, id| all | self.provenance.of_global(id));
         let roots = self.provenance.of_address(&access.address);
         roots != 0 && roots & !all == 0
     }
 
-    /// What lies between a branch and the place where its paths meet, if that is short and has no loop.
-    fn conditional(&self, branch: usize) -> Option<Range<usize>> {
-        let Op::Branch { .. } = self.function.code[branch].op else { return None };
+    fn op(&self, pc: usize) -> &Op {
+        &self.function.code[pc].op
+    }
+
+    /// None for a loop's test.
+    fn conditional(&self, branch: usize) -> Option<Conditional> {
+        let Op::Branch { .. } = self.op(branch) else { return None };
         let (mut pc, mut end) = (branch, branch + 1);
         while pc < end {
             for next in successors(self.function, pc) {
-                end = Some(end.max(next)).filter(|end| next > pc && end - branch <= MOST_INSTRUCTIONS)?;
+                end = Some(end.max(next)).filter(|end| next > branch && end - branch <= HORIZON)?;
             }
             pc += 1;
         }
-        Some(branch + 1..end)
+        Some(Conditional { branch, end })
     }
 
-    fn is_predicated(&self, arms: &Range<usize>) -> bool {
-        let code = &self.function.code;
-        let work: Option<usize> =
-            code[arms.clone()].iter().map(|instruction| self.work(&instruction.op)).sum();
-        let ends_kernel = matches!(code.get(arms.end).map(|next| &next.op), None | Some(Op::Return { .. }));
-        !ends_kernel && work.is_some_and(|work| work <= MOST_WORK)
-    }
-
-    /// None for what is never predicated.
-    fn work(&self, op: &Op) -> Option<usize> {
-        let in_memory = |access: &&Access| !matches!(access.address.base, Base::Slot(_));
-        let [read, written] = accesses(op).map(|access| access.filter(in_memory));
-        match op {
-            _ if read.is_some_and(|access| !self.is_shared(access)) => None,
-            Op::Binary { op: Binary::Divide, scalar, .. } if scalar.is_float() => None,
-            Op::Binary { scalar, .. } | Op::MultiplyAdd { scalar, .. } => Some(scalar.is_float().into()),
-            Op::Call { callee: Callee::External(external), .. } => {
-                maths::named(&self.program.externals[external.index()].name)?.warp.map(|_| 1)
-            }
-            Op::Call { .. } | Op::Return { .. } => None,
-            _ => Some(read.iter().chain(&written).count()),
+    fn is_predicated(&self, conditional: Conditional, outer: Option<Conditional>, varying: &[bool]) -> bool {
+        // The further tests of `a && b` or `a || b` become part of the one predicate.
+        let is_test = |&pc: &usize| self.conditional(pc).is_some_and(|inner| inner.end == conditional.end);
+        let before_accesses = conditional.inside().take_while(|&pc| !self.touches_memory(pc));
+        let tests: Vec<_> =
+            std::iter::once(conditional.branch).chain(before_accesses.filter(is_test)).collect();
+        let body = tests[tests.len() - 1] + 1..conditional.end;
+        let guards_access =
+            |pc| self.conditional(pc).is_some_and(|inner| inner.inside().any(|pc| self.touches_memory(pc)));
+        let loops = |pc| successors(self.function, pc).any(|next| next <= pc);
+        if body.clone().any(|pc| guards_access(pc) || loops(pc)) {
+            return false;
         }
+        let arms = self.arms(body.clone());
+        let loads =
+            body.clone().any(|pc| accesses(self.op(pc))[0].is_some_and(|access| self.is_global(access)));
+        let is_else_if = |outer: Conditional| {
+            outer.end == conditional.end
+                && arms.len() == 1
+                && self.arms(outer.inside())[0].end <= conditional.branch
+        };
+        if outer.is_some_and(|outer| loads || is_else_if(outer)) {
+            return false;
+        }
+        let varies = |&pc: &usize| matches!(self.op(pc), Op::Branch { condition: Operand::Reg(reg), .. } if varying[reg.index()]);
+        let most = match (loads, tests.iter().any(varies)) {
+            (true, _) => SHORT_WITH_LOAD,
+            (false, true) => SHORT,
+            (false, false) => SHORT_IF_UNIFORM,
+        };
+        arms.into_iter().all(|arm| self.instructions(arm).is_some_and(|count| count <= most))
+    }
+
+    /// The body, split where it jumps over an `else`.
+    fn arms(&self, body: Range<usize>) -> Vec<Range<usize>> {
+        let skips_else =
+            |&pc: &usize| matches!(*self.op(pc), Op::Jump { target } if target as usize == body.end);
+        match body.clone().find(skips_else) {
+            Some(jump) => vec![body.start..jump, jump + 1..body.end],
+            None => vec![body],
+        }
+    }
+
+    fn touches_memory(&self, pc: usize) -> bool {
+        accesses(self.op(pc)).into_iter().flatten().any(is_in_memory)
+    }
+
+    fn is_global(&self, access: &Access) -> bool {
+        is_in_memory(access) && !self.lies_in(access, &[Space::Shared, Space::DynamicShared, Space::Constant])
+    }
+
+    /// About how many SASS instructions the code makes. None if some cannot be predicated.
+    fn instructions(&self, code: Range<usize>) -> Option<u32> {
+        // Each parameter is fetched once, and each global array's address is computed once.
+        let (mut parameters, mut arrays, mut count) = (Vec::new(), Vec::new(), 0);
+        for op in code.map(|pc| self.op(pc)) {
+            count += self.own_instructions(op)?;
+            analysis::reads(op, |reg, _| {
+                let is_float = matches!(op, Op::Binary { scalar, .. } | Op::MultiplyAdd { scalar, .. } if scalar.is_float());
+                if reg.0 < self.function.parameters && !is_float && !parameters.contains(&reg) {
+                    parameters.push(reg);
+                }
+            });
+            for access in accesses(op).into_iter().flatten().filter(|access| self.is_global(access)) {
+                if !arrays.contains(&access.address.base) {
+                    arrays.push(access.address.base);
+                }
+            }
+        }
+        Some(count + (parameters.len() + arrays.len()) as u32)
+    }
+
+    fn own_instructions(&self, op: &Op) -> Option<u32> {
+        let in_memory =
+            accesses(op).into_iter().flatten().filter(|access| is_in_memory(access)).count() as u32;
+        match *op {
+            Op::Copy { size, align, .. } | Op::Zero { size, align, .. } => {
+                u32::try_from(size / u64::from(super::piece(size, align)))
+                    .ok()?
+                    .min(u16::MAX.into())
+                    .checked_mul(in_memory)
+            }
+            Op::Binary { op, scalar, right, .. } => arithmetic_instructions(op, scalar, right),
+            Op::MultiplyAdd { .. } | Op::Compare { .. } | Op::Branch { .. } => Some(1),
+            Op::Convert { source, target, .. } => Some((source.is_float() || target.is_float()).into()),
+            Op::Call { .. } => match self.program.external_called(op)? {
+                "fabsf" | "fabs" | "fminf" | "fmaxf" | "fmin" | "fmax" | "fmaf" | "fma" | "floorf"
+                | "ceilf" | "truncf" | "__ws_min" | "__ws_max" | "__ws_umin" | "__ws_umax" | "__ws_popc"
+                | "__ws_float_to_half" | "__ws_half_to_float" => Some(1),
+                "rsqrtf" | "exp2f" => Some(6),
+                "expf" => Some(10),
+                _ => None,
+            },
+            Op::Return { .. } => None,
+            _ => Some(in_memory),
+        }
+    }
+
+    /// For each register, whether it is computed from something that can differ between lanes.
+    fn varying_registers(&self) -> Vec<bool> {
+        let mut varying = vec![false; self.function.registers.len()];
+        let mut spread = |op: &Op| {
+            let mut varies = matches!(
+                op,
+                Op::BuiltIn { variable: BuiltIn::ThreadIdx, .. } | Op::Load { .. } | Op::Call { .. }
+            );
+            analysis::reads(op, |reg, _| varies |= varying[reg.index()]);
+            op.result().is_some_and(|to: Reg| varies && !std::mem::replace(&mut varying[to.index()], true))
+        };
+        while self.function.code.iter().filter(|instruction| spread(&instruction.op)).count() > 0 {}
+        varying
+    }
+}
+
+/// nvcc keeps a small local array or struct in registers.
+fn is_in_memory(access: &Access) -> bool {
+    !matches!(access.address.base, Base::Slot(_))
+}
+
+fn arithmetic_instructions(op: Binary, scalar: Scalar, right: Operand) -> Option<u32> {
+    let constant = if let Operand::Const(_, bits) = right { Some(bits) } else { None };
+    match op {
+        // Only a division by a power of two, which has no bits in its mantissa, becomes a multiplication.
+        Binary::Divide if scalar == Scalar::F32 => constant.filter(|bits| bits & 0x7f_ffff == 0).map(|_| 1),
+        Binary::Divide if scalar.is_float() => None,
+        Binary::Divide | Binary::Remainder => {
+            constant.map(|bits| if bits.is_power_of_two() && !scalar.is_signed() { 1 } else { 3 })
+        }
+        // A constant joins the offset of an address.
+        Binary::Add | Binary::Subtract if constant.is_some() && !scalar.is_float() => Some(0),
+        _ => Some(1),
     }
 }

@@ -14,7 +14,6 @@ use super::Outcome;
 use super::access::{Area, Span};
 use super::code::{Scope, Strength};
 use super::warp::Executor;
-use crate::memory::pointer;
 use crate::ops::rows::Row;
 use crate::{Action, Agent, Party, Problem, RaceScope};
 
@@ -156,7 +155,7 @@ impl Executor<'_, '_> {
         let together = same_warp
             && old.site() == site
             && span.mask >> old_lane & 1 != 0
-            && span.offsets[old_lane] == span.offsets[lane];
+            && span.offset(old_lane) == span.offset(lane);
         let unchanged = || self.stored_bytes(area, span, lane) == self.worker.piece.bytes(lane, span.size);
         let same_value = match actions {
             (Action::Write, Action::Write) if together => {
@@ -192,7 +191,7 @@ impl Executor<'_, '_> {
         } else {
             RaceScope::Grid
         };
-        let target = self.target(site, area, pointer::join(span.high, span.offsets[lane]), span.size);
+        let target = self.target(site, area, span.address(lane), span.size);
         self.report(Problem::Race { scope, target, first, second, same_value }, second.location, lane)
     }
 
@@ -207,9 +206,7 @@ impl Executor<'_, '_> {
     /// The lanes read these addresses with an atomic or a volatile load.
     pub(super) fn acquire(&mut self, span: &Span, mask: u32) {
         for lane in lanes(mask) {
-            if let Some(&time) =
-                self.worker.races.releases.flags.get(&pointer::join(span.high, span.offsets[lane]))
-            {
+            if let Some(&time) = self.worker.races.releases.flags.get(&span.address(lane)) {
                 self.warp.order.acquired[lane] = self.warp.order.acquired[lane].max(time);
                 self.block.acquired_by_any = self.block.acquired_by_any.max(time);
             }
@@ -245,9 +242,6 @@ impl Executor<'_, '_> {
                 [order.fenced[0][lane], order.fenced[1][lane]],
             );
         }
-        races
-            .releases
-            .flags
-            .extend(lanes(mask).map(|lane| (pointer::join(span.high, span.offsets[lane]), now)));
+        races.releases.flags.extend(lanes(mask).map(|lane| (span.address(lane), now)));
     }
 }

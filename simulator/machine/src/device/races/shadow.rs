@@ -299,7 +299,7 @@ impl Shadow {
             let shift = self.shift;
             let each = || {
                 lanes(mask).map(|lane| {
-                    (lane, (span.offsets[lane] >> shift) as usize + part, visit.stamp.plus(lane as i64))
+                    (lane, (span.offset(lane) >> shift) as usize + part, visit.stamp.plus(lane as i64))
                 })
             };
             let mut examine = |lane, old: Stamp, new| {

@@ -3,12 +3,12 @@
 use warpsim_ir::Side;
 
 use super::run::Next;
-use super::{Executor, Frame, Lanes, Wait};
+use super::{Executor, Frame, Lanes, Status, Wait};
 use crate::device::access::Locals;
 use crate::device::code::{Call, Intrinsic, Register, Step, Target};
 use crate::device::{Halt, Outcome};
 use crate::memory::pointer;
-use crate::ops::rows::{Row, first_lane, lane_numbers, mask_where, vectorized};
+use crate::ops::rows::{Row, first_lane, lane_numbers, mask_where};
 use crate::{Fault, Limit, Problem, Stop};
 
 /// The frames of one warp's calls may take this many bytes. A card gives each thread 1 KiB.
@@ -33,7 +33,7 @@ impl Executor<'_, '_> {
             Target::Missing(external) => {
                 return Err(Halt::Stop(Stop::Unsupported { external, location }).into());
             }
-            Target::Pure => return Ok(Next::Continue),
+            Target::Pure => return Ok(Next::Review),
         }
         Ok(Next::Reschedule)
     }
@@ -42,10 +42,7 @@ impl Executor<'_, '_> {
         let (mask, rows) = (active.mask, &mut self.warp.frame.rows);
         match intrinsic {
             Intrinsic::Collective(_) => return self.arrive(call, pc, mask),
-            Intrinsic::Atomic(atomic) => vectorized(
-                #[inline(always)]
-                || self.atomic(atomic, call, mask),
-            )?,
+            Intrinsic::Atomic(atomic) => outlined!(self.atomic(atomic, call, mask))?,
             Intrinsic::Fence(scope) if self.plan.checks => self.fence(scope, mask),
             Intrinsic::ActiveMask => call.to.fill(rows, mask.into(), active.partial()),
             Intrinsic::Lane => rows[call.to.row as usize].assign(lane_numbers(), active.partial()),
@@ -71,7 +68,7 @@ impl Executor<'_, '_> {
             }
             Intrinsic::Fence(_) | Intrinsic::Barrier(_) => {}
         }
-        Ok(Next::Continue)
+        Ok(Next::Review)
     }
 
     fn routine_at(&mut self, address: u64, pc: u32, lane: usize) -> Outcome<usize> {
@@ -123,15 +120,17 @@ impl Executor<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn leave(&mut self, value: Option<Register>, mask: u32) {
+    pub(super) fn leave(&mut self, value: Option<Register>, mask: u32) -> Next {
         self.warp.frame.live &= !mask;
         if !self.warp.callers.is_empty() {
-            return self.give_result(value, mask);
+            self.give_result(value, mask);
+            return Next::Reschedule;
         }
         self.warp.alive &= !mask;
         if self.warp.frame.groups.iter().any(|group| group.wait == Wait::Collective) {
             self.warp.deserters |= mask;
         }
+        if self.warp.alive == 0 { Next::Stop(Status::Finished) } else { Next::Reschedule }
     }
 
     fn give_result(&mut self, value: Option<Register>, mask: u32) {
@@ -144,7 +143,7 @@ impl Executor<'_, '_> {
         };
         copy_lanes(value, &frame.rows, code.calls[call as usize].to, &mut caller.rows, mask);
         let pc = frame.call - code.routines[caller.routine].first_step;
-        if let Some(to) = crate::analysis::written(&self.plan.function(caller.routine).code[pc as usize].op) {
+        if let Some(to) = self.plan.function(caller.routine).code[pc as usize].op.result() {
             passed.into_iter().for_each(|taint| caller.taints.add(to, taint));
         }
     }

@@ -10,8 +10,8 @@ use crate::Problem;
 use crate::device::Outcome;
 use crate::device::access::combine;
 use crate::device::code::{Call, Collective, Intrinsic, Shuffle, Step, Target};
-use crate::ops::arithmetic::is_wide;
-use crate::ops::rows::{Row, first_lane, lane_numbers, mask_where, or_all, vectorized};
+use crate::ops::rows::{Row, first_lane, lane_numbers, mask_where, or_all};
+use crate::ops::vectors::vectorized;
 use crate::undefined::{Cause, Origin, Taint};
 
 /// What each lane brought.
@@ -32,7 +32,7 @@ impl Offer {
         let row = |index: usize| &rows[call.arguments[index].row as usize];
         self.masks.assign(row(0), Some(&select));
         self.values[0].assign(row(1), Some(&select));
-        if is_wide(call.arguments[1].ty) {
+        if call.arguments[1].ty.is_wide() {
             self.values[1].assign(&rows[call.arguments[1].row as usize + 1], Some(&select));
         }
         self.parameters.assign(row(2), Some(&select));
@@ -113,7 +113,7 @@ impl<'w> Executor<'_, 'w> {
     pub(super) fn arrive(&mut self, call: &Call, step: u32, mask: u32) -> Outcome<Next> {
         if self.named(call, mask) & !mask == 0 {
             self.exchange(&[Group { step, mask, wait: Wait::Collective }], 0)?;
-            return Ok(Next::Continue);
+            return Ok(Next::Review);
         }
         self.warp.frame.park(step, mask, Wait::Collective);
         Ok(Next::Reschedule)
@@ -179,7 +179,7 @@ impl<'w> Executor<'_, 'w> {
                     let (rows, select) =
                         (&mut self.warp.frame.rows[call.to.row as usize..], Row::select(part.mask));
                     rows[0].assign(&results[0], Some(&select));
-                    if is_wide(call.to.ty) {
+                    if call.to.ty.is_wide() {
                         rows[1].assign(&results[1], Some(&select));
                     }
                 }

@@ -9,7 +9,8 @@ use crate::device::access::Addresses;
 use crate::device::code::Call;
 use crate::ops::little_endian;
 use crate::ops::maths::{from_bfloat16, from_half, to_half};
-use crate::ops::rows::{first_lane, vectorized};
+use crate::ops::rows::first_lane;
+use crate::ops::vectors::vectorized;
 
 /// In the order of the header's `__ws_wmma_*` constants.
 #[derive(Clone, Copy)]

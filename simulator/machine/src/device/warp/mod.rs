@@ -5,19 +5,18 @@
 
 mod calls;
 mod collective;
+mod laps;
 mod matrix;
 mod observe;
+mod rare;
 mod run;
 mod services;
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 use warpsim_ir::Location;
 use warpsim_model::{FULL_MASK, WARP_SIZE};
 
 use super::Outcome;
-use super::access::{Locals, Span};
+use super::access::Locals;
 use super::block::BlockState;
 use super::code::Step;
 use super::plan::Plan;
@@ -229,19 +228,6 @@ impl Warp {
             self.last_work = Row::splat(0);
             self.order.acquired = Row::splat(0);
         }
-    }
-
-    /// Notes a read that may be part of a wait.
-    pub fn poll(&mut self, site: u32, span: &Span) {
-        let poll = (site, span.high, span.first);
-        let repeated = std::mem::replace(&mut self.last_poll, poll) == poll;
-        self.polls = if repeated { self.polls + 1 } else { 0 };
-    }
-
-    fn step_aside(&mut self) -> Status {
-        self.frame.wake(Wait::Turn, FULL_MASK, 0);
-        let fingerprint = FxBuildHasher.hash_one((&self.frame.rows, &self.frame.groups, &self.locals.words));
-        Status::SteppedAside { stuck: std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint }
     }
 
     /// Whether one of these lanes stored something further on in the kernel.

@@ -3,7 +3,7 @@
 use warpsim_ir::{Function, Op, Reg};
 
 use super::Executor;
-use crate::analysis::{self, Role};
+use crate::analysis::Role;
 use crate::device::Outcome;
 use crate::device::code::{Collective, Intrinsic, Step, Target};
 use crate::ops::rows::first_lane;
@@ -18,7 +18,7 @@ impl<'w> Executor<'_, 'w> {
 
     pub(crate) fn written_by(&self, step: u32) -> Option<Reg> {
         let (function, pc) = self.instruction_at(step);
-        analysis::written(&function.code.get(pc)?.op)
+        function.code.get(pc)?.op.result()
     }
 
     #[inline(never)]
@@ -34,7 +34,7 @@ impl<'w> Executor<'_, 'w> {
             return Ok(());
         }
         let arguments = match code.steps[step as usize] {
-            Step::Warp { .. } | Step::Each(..) | Step::Divide(..) => Role::Computed,
+            Step::Compute(..) | Step::Each(..) | Step::Divide(..) => Role::Computed,
             // A shuffle moves undefined values between lanes when it completes.
             Step::Call(call)
                 if matches!(

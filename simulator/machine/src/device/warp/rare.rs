@@ -1,0 +1,70 @@
+//! The steps that the inner loop has no opcode for.
+
+use warpsim_model::lanes;
+
+use super::run::Next;
+use super::{Executor, Lanes};
+use crate::Problem;
+use crate::device::Outcome;
+use crate::device::code::{Call, Step};
+use crate::ops::rows::{Operands, Row, first_lane, mask_where};
+use crate::ops::{Pure, ScalarFn};
+
+impl Executor<'_, '_> {
+    #[inline(never)]
+    pub(super) fn rare_step(&mut self, pc: u32, active: &Lanes) -> Outcome<Next> {
+        let (code, rows) = (self.plan.code, &mut self.warp.frame.rows);
+        match code.steps[pc as usize] {
+            Step::Each(operation, call) => each(operation, &code.calls[call as usize], rows, active.mask),
+            Step::Divide(pure, call) => self.divide(pure, &code.calls[call as usize], pc, active)?,
+            Step::ThreadIndex { to, axis } => {
+                rows[to as usize].assign(&self.warp.thread_index[axis as usize], active.partial());
+            }
+            Step::Copy { from, size, piece } => {
+                self.move_object(Some(from), from + 1, size, piece.into(), active)?
+            }
+            Step::Zero { to, size, piece } => self.move_object(None, to, size, piece.into(), active)?,
+            Step::Undefined(to) => {
+                to.fill(rows, 0, active.partial());
+                self.declare(pc, active.mask);
+            }
+            Step::Forget(slot) => {
+                self.warp.locals.forget(self.warp.frame.first_slot + slot as usize, active.mask)
+            }
+            Step::Call(call) => return self.call(&code.calls[call as usize], pc, active),
+            Step::Return(value) => return Ok(self.leave(value, active.mask)),
+            _ => unreachable!("the inner loop does the other steps itself"),
+        }
+        Ok(Next::Review)
+    }
+
+    fn divide(&mut self, pure: Pure, call: &Call, pc: u32, active: &Lanes) -> Outcome {
+        let (rows, divisor) = (&mut self.warp.frame.rows, call.arguments[1]);
+        let (low, high) =
+            (&rows[divisor.row as usize], &rows[divisor.row as usize + usize::from(divisor.ty.is_wide())]);
+        let zeros = active.mask & mask_where(|lane| low[lane] | high[lane] == 0);
+        let operands = Operands { to: call.to.row, from: [0, 1, 2].map(|at| call.arguments[at].row) };
+        match pure.warp {
+            Some(warp) => warp(rows, &operands, active.partial()),
+            None => each(pure.scalar, call, rows, active.mask),
+        }
+        // An undefined divisor reads as zero, and is reported for what it is if the result is used.
+        let undefined = self
+            .written_by(pc)
+            .filter(|_| zeros != 0)
+            .map_or(0, |to| self.warp.frame.taints.of(to).fold(0, |all, taint| all | taint.lanes));
+        match zeros & !undefined {
+            0 => Ok(()),
+            lanes => {
+                self.report(Problem::DivisionByZero, self.plan.code.locations[pc as usize], first_lane(lanes))
+            }
+        }
+    }
+}
+
+fn each(operation: ScalarFn, call: &Call, rows: &mut [Row], mask: u32) {
+    let [a, b, c] = [0, 1, 2].map(|index| call.arguments[index]);
+    for lane in lanes(mask) {
+        call.to.set(rows, lane, operation(a.get(rows, lane), b.get(rows, lane), c.get(rows, lane)));
+    }
+}
