@@ -19,6 +19,7 @@ mod machine;
 mod memory;
 mod settings;
 mod trace;
+mod transfers;
 mod undefined;
 
 pub use budget::ProgressFn;

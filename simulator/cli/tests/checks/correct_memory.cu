@@ -55,6 +55,20 @@ __global__ void globalMemoryAcrossABarrier(int *data) {
     }
 }
 
+struct Tagged { char tag; int value; };
+
+__global__ void shufflesPaddedWords(int *out) {
+    Tagged mine;
+    mine.tag = threadIdx.x, mine.value = 100;
+    int words[2];
+    memcpy(words, &mine, sizeof mine);
+    for (int &word : words) word = __shfl_xor_sync(FULL, word, 1);
+    memcpy(&mine, words, sizeof mine);
+    out[threadIdx.x] = mine.tag + mine.value;
+}
+
+__global__ void addsSubnormals(float *sum) { atomicAdd(sum, 1e-40f); }
+
 __device__ int depth(int n, int *trail) {
     int here[2] = {n, trail[0]};
     return n == 0 ? trail[1] : depth(n - 1, here) + here[0];
@@ -85,9 +99,14 @@ int main() {
     pointsBeforeTheStart<<<1, 32>>>(ramp(4, 1, 1), four);
     globalMemoryAcrossABarrier<<<2, 128>>>(ones);
     callsAndHeap<<<1, 32>>>(called);
+    int *swapped = zeros<int>(32);
+    float *flushed = zeros<float>(1);
+    shufflesPaddedWords<<<1, 32>>>(swapped);
+    addsSubnormals<<<1, 32>>>(flushed);
     cudaMemcpy(back, padded, sizeof back, cudaMemcpyDeviceToHost);
     Padded first = back[0];
     assert(first.value == 31 && first.count == 2 && bits[1] == 305 && words[17] == 0x07060504);
     assert(turned[1] == 5 && a[6] == 7 && a[7] == 8 && four[9] == 10 && ones[128] == 128);
+    assert(swapped[4] == 105 && *flushed == 0);
     assert(called[3] == (6 + 2) * 1000 + 9 && called[10] == 20);
 }

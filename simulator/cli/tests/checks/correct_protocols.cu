@@ -89,6 +89,13 @@ __global__ void lastBlockSums(int *partial, unsigned *tickets, int *total) {
     if (threadIdx.x == 1) *tickets = 0;
 }
 
+__global__ void everyThreadTakesATicket(int *partial, int *tickets, int *total) {
+    partial[globalId()] = 2;
+    __threadfence();
+    if (atomicAdd(tickets, 1) != 127) return;
+    for (int i = 0; i < 128; i++) *total += partial[i];
+}
+
 __global__ void gridBarrier(int *data, int *arrived, int *out) {
     data[globalId()] = globalId();
     __syncthreads();
@@ -125,11 +132,13 @@ int main() {
     laneWaitsForALaterLane<<<1, 32>>>(message);
     lastBlockSums<<<9, 64>>>(zeros<int>(9 * 64), zeros<unsigned>(1), total);
     gridBarrier<<<4, 64>>>(zeros<int>(256), zeros<int>(1), mirrored);
+    int *lastThreadsSum = zeros<int>(1);
+    everyThreadTakesATicket<<<2, 64>>>(zeros<int>(128), zeros<int>(1), lastThreadsSum);
     float *largest = zeros<float>(1);
     int *best = zeros<int>(1);
     guessThenConfirm<<<3, 64>>>(largest, best);
     finish();
     assert(*count == 192 && counts[2] == 64 && data[63] == 5 && perBlock[1] == 96);
     assert(sums[0] == 20 && *message == 42 && *total == 9 * 128 && mirrored[0] == 255);
-    assert(*largest == 95.5f && *best == 191);
+    assert(*largest == 95.5f && *best == 191 && *lastThreadsSum == 256);
 }

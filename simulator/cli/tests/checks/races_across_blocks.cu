@@ -49,6 +49,16 @@ __global__ void fenceBeforeTheData(int *partial, int *tickets, int *total) {
     if (atomicAdd(tickets, 1) == gridDim.x - 1) *total = partial[0] + partial[1]; // error: race
 }
 
+__global__ void lastThreadReadsTheCount(int *count, int *out) {
+    atomicAdd(count, 1);
+    __syncthreads();
+    if (globalId() == 127) *out = *count; // error: race
+}
+
+__global__ void exchangesWhatItRead(int *count) {
+    atomicExch(count, *count + 1); // error: race
+}
+
 struct Grid { float *cells; };
 
 __global__ void throughALoadedPointer(Grid grid, const float *alias) {
@@ -74,6 +84,8 @@ int main() {
     ticketWithoutFence<<<2, 1>>>(zeros<int>(2), zeros<int>(1), zeros<int>(1));
     fenceOfTheBlockOnly<<<2, 1>>>(zeros<int>(2), zeros<int>(1), zeros<int>(1));
     fenceBeforeTheData<<<2, 1>>>(zeros<int>(2), zeros<int>(1), zeros<int>(1));
+    lastThreadReadsTheCount<<<4, 32>>>(zeros<int>(1), zeros<int>(1));
+    exchangesWhatItRead<<<2, 32>>>(zeros<int>(1));
     float *cells = zeros<float>(64), *both = ramp(64, 0.f, 1.f);
     throughALoadedPointer<<<2, 32>>>(Grid{cells}, cells);
     aliasedArguments<<<2, 32>>>(both, both);

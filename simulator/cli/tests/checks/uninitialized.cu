@@ -57,6 +57,14 @@ __global__ void forgottenField(float *out) {
     out[threadIdx.x] = copy.position + copy.velocity;
 }
 
+__global__ void mirrorsAnUnsetTail(const int *in, int *out, int n) {
+    __shared__ int s[64];
+    int t = threadIdx.x;
+    if (t < n) s[t] = in[t];
+    __syncthreads();
+    if (t < n) out[t] = s[63 - t]; // error: uninitialized
+}
+
 __global__ void writesHalf(int *out) {
     if (threadIdx.x < 16) out[threadIdx.x] = 1;
 }
@@ -71,6 +79,7 @@ int main() {
     decides<<<1, 32>>>(unset<int>(32), zeros<int>(32));
     throughAShuffle<<<1, 32>>>(zeros<int>(1));
     forgottenField<<<1, 32>>>(zeros<float>(32));
+    mirrorsAnUnsetTail<<<1, 64>>>(zeros<int>(50), zeros<int>(50), 50);
     finish();
     printf("%d %d\n", *total, bins[0]);
 

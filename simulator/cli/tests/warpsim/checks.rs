@@ -142,39 +142,6 @@ fn counters_see_divergence_atomics_barriers_and_flops() {
 
 /// The expected counts follow the SASS that nvcc 13.0 makes of these statements for sm_90.
 #[test]
-fn short_conditionals_issue_their_shared_requests_in_every_warp() {
-    for (statement, idle_loads, idle_stores) in [
-        ("if (t < m) s[t] += s[t + m];", 6, 3),
-        ("if (t < m) s[t] = fmaxf(s[t], s[t + m]);", 6, 3),
-        ("if (t < m && t > m - 9) s[t] = s[t + m];", 3, 3),
-        ("if (t < m) s[t + 200] = 1; else s[t + 300] = 2;", 0, 4),
-        ("if (t < m) s[t + 200] = data[t + m];", 0, 0),
-        ("if (t < m) s[t] = s[t + m] / s[t];", 0, 0),
-        ("if (t < m) s[t] += s[t + m] + s[t + 2 * m] + s[t + 3 * m];", 0, 0),
-    ] {
-        let source = format!(
-            "#include \"support.h\"
-            __global__ void k(float *data, int m) {{
-                __shared__ float s[512];
-                int t = threadIdx.x;
-                s[t] = data[t];
-                __syncthreads();
-                {statement}
-                __syncthreads();
-                if (t == 0) *data = s[0];
-            }}
-            int main() {{ k<<<1, 128>>>(ramp(128, 1.f, 1.f), 32); finish(); }}"
-        );
-        let c = run(&source, Options::default()).report.launches[0].counters;
-        assert_eq!(
-            [c.shared_load_idle_requests, c.shared_store_idle_requests],
-            [idle_loads, idle_stores],
-            "{statement}"
-        );
-    }
-}
-
-#[test]
 fn a_trace_follows_one_warp() {
     let source = "__global__ void k() {
         __shared__ int s[64];

@@ -55,7 +55,16 @@ fn planted_bugs_are_found() {
 
 #[test]
 fn counters_equal_those_of_nsight_compute() {
-    judge_all("conformance/counters", |file, run| {
+    judge_counters("conformance/counters");
+}
+
+#[test]
+fn guarded_shared_accesses_are_predicated_as_on_a_card() {
+    judge_counters("guarded_accesses");
+}
+
+fn judge_counters(folder: &str) {
+    judge_all(folder, |file, run| {
         require(run.report.findings.is_empty() && run.report.launches.len() == 1, "not one clean launch")?;
         let counters = json!(run.report.launches[0].counters);
         expected(file).as_object().unwrap().iter().try_for_each(|(name, wanted)| {

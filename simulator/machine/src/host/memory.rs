@@ -15,7 +15,10 @@ impl Machine<'_> {
                 let (id, range) = self.admit(address, touch, Actor::Host)?;
                 let mut bytes = [0; 8];
                 bytes[..range.len()].copy_from_slice(&self.memory[id].storage.bytes()[range.clone()]);
-                let origin = self.undefined_origin(id, range, touch);
+                // A value that is partly set, such as a `char` with its padding, counts as set.
+                let unset =
+                    self.memory[id].storage.undefined_runs(range.clone()).next() == Some(range.clone());
+                let origin = self.undefined_origin(id, range, touch).filter(|_| unset);
                 let frame = &mut self.host.frames[index];
                 frame.registers[to.index()] =
                     crate::ops::arithmetic::extend(u64::from_le_bytes(bytes), scalar);

@@ -1,6 +1,7 @@
 //! Runs host code, one lane wide. Calls use frames on the heap, never the Rust stack, and a call to an
 //! external that the machine lacks pauses the run for its caller to answer.
 
+mod calls;
 mod code;
 mod fast;
 mod memory;
@@ -8,17 +9,14 @@ mod step;
 
 use std::rc::Rc;
 
-use warpsim_ir::{ExternalId, Function, FunctionId, Location, Op, Program, Reg, Side};
+use warpsim_ir::{ExternalId, Function, FunctionId, Location, Op, Program};
 
-use self::code::{Arguments, Code, Exit, Target};
+use self::code::{Code, Exit};
 use self::fast::{Interrupt, Registers};
 use crate::analysis::{self, Role};
 use crate::memory::{Reach, pointer};
 use crate::undefined::{Cause, Origin, Taint, Taints};
-use crate::{Limit, Machine, Problem, Space, Stop, Value};
-
-/// The registers of all calls in progress may take this many bytes.
-const STACK_BYTES: usize = 256 << 20;
+use crate::{Limit, Machine, Problem, Stop, Value};
 
 /// Why [`Machine::run`] came back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -240,123 +238,5 @@ impl<'a> Machine<'a> {
             let origin = Origin::new(Cause::variable(self.program, subject), None, None);
             frame.taints.add(to, Taint { lanes: 1, origin, computed: true });
         }
-    }
-
-    #[inline]
-    fn call(&mut self, index: usize, target: Target, arguments: Arguments) -> Result<Option<Pause>, Stop> {
-        self.charge(0)?;
-        let frame = &mut self.host.frames[index];
-        frame.waiting = Some(arguments.to);
-        let range = arguments.start as usize..arguments.end as usize;
-        let function = match target {
-            Target::Function(function) => function,
-            Target::Pointer(register) => {
-                let address = frame.registers[register as usize];
-                let on_host =
-                    |function: &FunctionId| self.program.functions[function.index()].side == Side::Host;
-                let function = self.function_at(address).filter(on_host);
-                function.ok_or_else(|| self.refuse(Problem::BadCall { address }))?
-            }
-            Target::External(external) => {
-                let value =
-                    |&(register, ty): &(u32, _)| Value { ty, bits: frame.registers[register as usize] };
-                self.host.arguments.clear();
-                self.host.arguments.extend(frame.code.arguments[range].iter().map(value));
-                frame.registers[arguments.to as usize] = 0;
-                return Ok(Some(Pause::Call(external)));
-            }
-        };
-        let callee = self.enter(function)?;
-        let parameters = self.program.functions[function.index()].parameters as usize;
-        if let Ok([caller, callee]) = self.host.frames.get_disjoint_mut([index, callee]) {
-            for (parameter, &(register, _)) in
-                callee.registers[..parameters].iter_mut().zip(&caller.code.arguments[range])
-            {
-                *parameter = caller.registers[register as usize];
-            }
-        }
-        Ok(None)
-    }
-
-    #[inline]
-    fn enter(&mut self, function: FunctionId) -> Result<usize, Stop> {
-        if self.host.stack.len() >= self.settings.limits.recursion as usize
-            || self.host.stack_bytes > STACK_BYTES
-        {
-            return Err(Stop::Limit { limit: Limit::Recursion, location: self.location() });
-        }
-        let index = match self.host.routines[function.index()].spare.pop() {
-            Some(index) => index,
-            None => self.new_frame(function)?,
-        };
-        let frame = &mut self.host.frames[index];
-        (frame.pc, frame.outermost) = (0, false);
-        for &slot in
-            &frame.registers[frame.code.slots..][..self.program.functions[function.index()].slots.len()]
-        {
-            let allocation = &mut self.memory[pointer::id(slot)];
-            allocation.region.freed = None;
-            allocation.storage.forget();
-            allocation.open_to_host();
-        }
-        self.host.stack_bytes += size_of_val(&frame.registers[..]);
-        self.host.stack.push(index);
-        Ok(index)
-    }
-
-    #[cold]
-    fn new_frame(&mut self, id: FunctionId) -> Result<usize, Stop> {
-        let function = &self.program.functions[id.index()];
-        let decode = || Rc::new(code::decode(self.program, function, &self.globals, self.settings.checks));
-        let code = Rc::clone(self.host.routines[id.index()].code.get_or_insert_with(decode));
-        let mut registers = code.registers.clone();
-        for (index, slot) in function.slots.iter().enumerate() {
-            let declared = analysis::declaration(function, index);
-            let location = if self.program.is_readers(declared) { declared } else { self.location() };
-            registers[code.slots + index] =
-                self.memory.allocate(Space::Stack, slot.size, &slot.name, location)?;
-        }
-        let taints = Taints::default();
-        self.host.frames.push(Frame {
-            function: id,
-            code,
-            registers,
-            pc: 0,
-            waiting: None,
-            outermost: false,
-            taints,
-        });
-        Ok(self.host.frames.len() - 1)
-    }
-
-    #[inline]
-    fn finish(&mut self, index: usize, value: u32) -> Option<Pause> {
-        let function = self.function_of(index);
-        let frame = &mut self.host.frames[index];
-        let bits = frame.registers[value as usize];
-        let end = function
-            .code
-            .get(frame.pc as usize)
-            .map_or(function.location, |instruction| instruction.location);
-        for &slot in &frame.registers[frame.code.slots..][..function.slots.len()] {
-            let allocation = &mut self.memory[pointer::id(slot)];
-            (allocation.region.freed, allocation.readable, allocation.writable) = (Some(end), 0, 0);
-        }
-        frame.taints.clear();
-        self.host.stack_bytes -= size_of_val(&frame.registers[..]);
-        self.host.routines[frame.function.index()].spare.push(index);
-        self.host.stack.pop();
-        let passed = self.host.passed.take();
-        if frame.outermost {
-            self.host.reach = Reach::Host;
-            return Some(Pause::Returned(bits));
-        }
-        let caller = &mut self.host.frames[*self.host.stack.last()?];
-        let to = caller.waiting?;
-        caller.registers[to as usize] = bits;
-        if let Some(taint) = passed.filter(|_| (to as usize) < caller.code.slots) {
-            caller.taints.add(Reg(to), taint);
-        }
-        None
     }
 }

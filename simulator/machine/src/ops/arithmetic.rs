@@ -10,7 +10,7 @@ const ZERO: Operand = Operand::Const(Type::I32, 0);
 pub fn of(op: &Op, result: Type, side: Side) -> Option<(Pure, [Operand; 3])> {
     Some(match *op {
         Op::Move { from: value, .. } | Op::Reinterpret { value, .. } => (copy(result), [value, ZERO, ZERO]),
-        Op::Unary { op, scalar, value, .. } => (unary(op, scalar), [value, ZERO, ZERO]),
+        Op::Unary { op, scalar, value, .. } => (unary(op, scalar, side), [value, ZERO, ZERO]),
         Op::Binary {
             op: op @ (Binary::Divide | Binary::Remainder),
             scalar,
@@ -50,10 +50,12 @@ pub fn copy(ty: Type) -> Pure {
     if ty.is_wide() { pure!(|a: u64| a) } else { pure!(|a: u32| a) }
 }
 
-fn unary(op: Unary, scalar: Scalar) -> Pure {
+fn unary(op: Unary, scalar: Scalar, side: Side) -> Pure {
     match (op, scalar.register_type()) {
         (Unary::Negate, Type::I32) => pure!(|a: u32| a.wrapping_neg()),
         (Unary::Negate, Type::I64) => pure!(|a: u64| a.wrapping_neg()),
+        // A card negates by adding, so a NaN gets no sign.
+        (Unary::Negate, Type::F32) if side == Side::Device => pure!(|a: f32| -a),
         (Unary::Negate, Type::F32) => pure!(|a: u32| a ^ 1 << 31),
         (Unary::Negate, Type::F64) => pure!(|a: u64| a ^ 1 << 63),
         (Unary::BitNot, Type::I32 | Type::F32) => pure!(|a: u32| !a),

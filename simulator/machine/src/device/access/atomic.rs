@@ -84,6 +84,9 @@ impl Executor<'_, '_> {
             }
             if self.plan.checks {
                 self.release(&span, changed);
+                if self.plan.code.traits.fences {
+                    self.acquire(&span, followers(&span, changed));
+                }
             }
             served |= span.mask;
         }
@@ -129,24 +132,44 @@ impl Executor<'_, '_> {
         let (values, seconds) = (value.all(rows), second.all(rows));
         let (bytes, mut olds, mut changed) = (storage.bytes_mut(), [0; WARP_SIZE], 0);
         macro_rules! each_lane {
-            ($atomic:expr, $ty:expr, $size:literal) => {
+            ($size:literal, $combine:expr) => {
                 for lane in lanes(span.mask) {
-                    let exchange = |old| combine($atomic, $ty, old, values[lane], seconds[lane]);
+                    let exchange = |old| $combine(old, lane);
                     let (old, new) = modify::<$size>(&mut bytes[span.offset(lane) as usize..], exchange);
                     olds[lane] = old;
                     changed |= u32::from(old != new) << lane;
                 }
             };
         }
+        let any = |old, lane: usize| combine(atomic, value.ty, old, values[lane], seconds[lane]);
         match (atomic, value.ty, span.size) {
-            (Atomic::Add, Type::I32, 4) => each_lane!(Atomic::Add, Type::I32, 4),
-            (.., 2) => each_lane!(atomic, value.ty, 2),
-            (.., 4) => each_lane!(atomic, value.ty, 4),
-            _ => each_lane!(atomic, value.ty, 8),
+            (Atomic::Add, Type::I32, _) => {
+                each_lane!(4, |old, lane: usize| combine(Atomic::Add, Type::I32, old, values[lane], 0))
+            }
+            (Atomic::Add, Type::F32, _) if matches!(area, Area::Global(_)) => {
+                each_lane!(4, |old, lane: usize| add_flushing(old, values[lane]))
+            }
+            (.., 2) => each_lane!(2, any),
+            (.., 4) => each_lane!(4, any),
+            _ => each_lane!(8, any),
         }
         call.to.set_all(rows, &olds, &Row::select(span.mask));
         changed
     }
+}
+
+/// The lanes whose turn at their address came after that of a lane that changed it.
+fn followers(span: &Span, changed: u32) -> u32 {
+    let follows = |&lane: &usize| {
+        lanes(changed & !(u32::MAX << lane)).any(|earlier| span.offset(earlier) == span.offset(lane))
+    };
+    lanes(span.mask).filter(follows).fold(0, |mask, lane| mask | 1 << lane)
+}
+
+/// A card's `float` atomic in global memory takes subnormal inputs and results for zero.
+fn add_flushing(old: u64, value: u64) -> u64 {
+    let flush = |number: f32| if number.is_subnormal() { 0f32.copysign(number) } else { number };
+    Lane::to_bits(flush(flush(Lane::from_bits(old)) + flush(Lane::from_bits(value))))
 }
 
 #[inline(always)]

@@ -3,11 +3,11 @@
 use warpsim_model::lanes;
 
 use super::{Area, Gaps, Span};
-use crate::Action;
 use crate::device::Outcome;
 use crate::device::warp::Executor;
 use crate::ops::rows::first_lane;
 use crate::undefined::{Cause, Origin, Taint};
+use crate::{Action, Space};
 
 impl Executor<'_, '_> {
     #[inline(never)]
@@ -60,13 +60,17 @@ impl Executor<'_, '_> {
         self.worker.piece.gaps = Some(Box::new(Gaps { lanes, origin, blamed: lanes[0] != 0 }));
     }
 
+    /// A value that is partly set, such as a `char` with its padding, counts as set.
     #[cold]
     pub(super) fn taint_result(&mut self, site: u32) {
-        let step = self.plan.code.sites[site as usize].step;
-        if let (Some(gaps), Some(to)) = (self.worker.piece.gaps.take(), self.written_by(step)) {
-            let computed = !matches!(*gaps.origin.cause, Cause::Memory(_));
-            self.warp.frame.taints.add(to, Taint { lanes: gaps.any(), origin: gaps.origin, computed });
-        }
+        let info = &self.plan.code.sites[site as usize];
+        let (Some(gaps), Some(to)) = (self.worker.piece.gaps.take(), self.written_by(info.step)) else {
+            return;
+        };
+        let lanes = gaps.lanes[..info.scalar.size() as usize].iter().fold(u32::MAX, |all, lanes| all & lanes);
+        // Global memory may be copied as it is, but what a kernel never put in its own arrays is no result.
+        let copied = matches!(&*gaps.origin.cause, Cause::Memory(target) if !matches!(target.region.space, Space::Shared | Space::Local));
+        self.warp.frame.taints.add(to, Taint { lanes, origin: gaps.origin, computed: !copied });
     }
 
     /// A result computed from undefined values is a bug once it reaches global memory. A copy stays undefined.

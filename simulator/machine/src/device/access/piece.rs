@@ -22,12 +22,6 @@ pub struct Gaps {
     pub blamed: bool,
 }
 
-impl Gaps {
-    pub fn any(&self) -> u32 {
-        self.lanes.iter().fold(0, |all, lanes| all | lanes)
-    }
-}
-
 impl Piece {
     /// Zero beyond `size`.
     pub fn bytes(&self, lane: usize, size: u32) -> [u8; 16] {

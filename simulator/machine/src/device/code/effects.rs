@@ -2,7 +2,7 @@
 
 use warpsim_ir::{Callee, Function, Op, Program, Reg};
 
-use super::Intrinsic;
+use super::{Atomic, Intrinsic};
 use crate::analysis::roots::{ANY, Provenance, Roots};
 use crate::analysis::{self, accesses, successors};
 
@@ -74,8 +74,11 @@ impl Effects<'_> {
             matches!(self.intrinsic(op), Some(Intrinsic::Atomic(atomic)) if atomic.confirms_a_guess())
                 && self.of(op)[1] & read != 0
         };
+        let compares = |op: &Op| {
+            matches!(self.intrinsic(op), Some(Intrinsic::Atomic(Atomic::CompareSwap | Atomic::CompareSwap16)))
+        };
         later.take_while(|op| !matches!(self.intrinsic(op), Some(Intrinsic::Barrier(_)))).any(confirms)
-            && self.feeds(pc, |op| matches!(op, Op::Branch { .. }) || confirms(op))
+            && self.feeds(pc, |op| matches!(op, Op::Branch { .. }) || (compares(op) && confirms(op)))
     }
 
     /// Whether a nearby instruction of this kind reads the result of `pc`, or something made from it.

@@ -35,7 +35,7 @@ impl Effects<'_> {
     /// For each instruction in a predicated conditional, the branch that heads it.
     pub fn predicating_branches(&self) -> Vec<Option<usize>> {
         let (mut heads, varying) = (vec![None; self.function.code.len()], self.varying_registers());
-        // The conditionals around this point that are branches in SASS too.
+        // The conditionals around this point that are branches in SASS too, and hold no loop.
         let mut enclosing: Vec<Conditional> = Vec::new();
         for pc in 0..heads.len() {
             enclosing.retain(|outer| outer.end > pc);
@@ -48,7 +48,7 @@ impl Effects<'_> {
             };
             if self.is_predicated(conditional, enclosing.last().copied(), &varying) {
                 heads[conditional.inside()].fill(Some(pc));
-            } else {
+            } else if !conditional.inside().any(|pc| self.loops(pc)) {
                 enclosing.push(conditional);
             }
         }
@@ -93,8 +93,7 @@ impl Effects<'_> {
         let body = tests[tests.len() - 1] + 1..conditional.end;
         let guards_access =
             |pc| self.conditional(pc).is_some_and(|inner| inner.inside().any(|pc| self.touches_memory(pc)));
-        let loops = |pc| successors(self.function, pc).any(|next| next <= pc);
-        if body.clone().any(|pc| guards_access(pc) || loops(pc)) {
+        if body.clone().any(|pc| guards_access(pc) || self.loops(pc)) {
             return false;
         }
         let arms = self.arms(body.clone());
@@ -125,6 +124,10 @@ impl Effects<'_> {
             Some(jump) => vec![body.start..jump, jump + 1..body.end],
             None => vec![body],
         }
+    }
+
+    fn loops(&self, pc: usize) -> bool {
+        successors(self.function, pc).any(|next| next <= pc)
     }
 
     fn touches_memory(&self, pc: usize) -> bool {
@@ -166,7 +169,7 @@ impl Effects<'_> {
                     .min(u16::MAX.into())
                     .checked_mul(in_memory)
             }
-            Op::Binary { op, scalar, right, .. } => arithmetic_instructions(op, scalar, right),
+            Op::Binary { op, scalar, left, right, .. } => arithmetic_instructions(op, scalar, [left, right]),
             Op::MultiplyAdd { .. } | Op::Compare { .. } | Op::Branch { .. } => Some(1),
             Op::Convert { source, target, .. } => Some((source.is_float() || target.is_float()).into()),
             Op::Call { .. } => match self.program.external_called(op)? {
@@ -203,8 +206,9 @@ fn is_in_memory(access: &Access) -> bool {
     !matches!(access.address.base, Base::Slot(_))
 }
 
-fn arithmetic_instructions(op: Binary, scalar: Scalar, right: Operand) -> Option<u32> {
-    let constant = if let Operand::Const(_, bits) = right { Some(bits) } else { None };
+fn arithmetic_instructions(op: Binary, scalar: Scalar, operands: [Operand; 2]) -> Option<u32> {
+    let [left, constant] =
+        operands.map(|operand| if let Operand::Const(_, bits) = operand { Some(bits) } else { None });
     match op {
         // Only a division by a power of two, which has no bits in its mantissa, becomes a multiplication.
         Binary::Divide if scalar == Scalar::F32 => constant.filter(|bits| bits & 0x7f_ffff == 0).map(|_| 1),
@@ -212,8 +216,10 @@ fn arithmetic_instructions(op: Binary, scalar: Scalar, right: Operand) -> Option
         Binary::Divide | Binary::Remainder => {
             constant.map(|bits| if bits.is_power_of_two() && !scalar.is_signed() { 1 } else { 3 })
         }
-        // A constant joins the offset of an address.
-        Binary::Add | Binary::Subtract if constant.is_some() && !scalar.is_float() => Some(0),
+        _ if scalar.is_float() => Some(1),
+        // These join the offset or the scale of an address.
+        Binary::Add | Binary::Subtract | Binary::ShiftLeft if constant.is_some() => Some(0),
+        Binary::Multiply if constant.or(left).is_some_and(u64::is_power_of_two) => Some(0),
         _ => Some(1),
     }
 }

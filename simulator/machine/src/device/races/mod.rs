@@ -1,20 +1,22 @@
 //! Races inside a launch, judged by happens-before and not by what this schedule showed.
 
 mod order;
+mod plane;
 mod shadow;
+mod stamp;
 
 use rustc_hash::FxHashSet;
-use warpsim_model::{WARP_SIZE, lanes};
+use warpsim_model::WARP_SIZE;
 
+use self::order::Releases;
 pub use self::order::WarpOrder;
-use self::order::{Author, Releases};
 pub use self::shadow::Shadow;
-use self::shadow::{Horizon, Stamp, Suspect, Visit};
+use self::shadow::{Suspect, Visit};
+use self::stamp::{Horizon, Stamp};
 use super::Outcome;
 use super::access::{Area, Span};
 use super::code::{Scope, Strength};
 use super::warp::Executor;
-use crate::ops::rows::Row;
 use crate::{Action, Agent, Party, Problem, RaceScope};
 
 /// An array's shadow may take this many bytes for each two of its own, plus the slack. Past that it starts again.
@@ -193,55 +195,5 @@ impl Executor<'_, '_> {
         };
         let target = self.target(site, area, span.address(lane), span.size);
         self.report(Problem::Race { scope, target, first, second, same_value }, second.location, lane)
-    }
-
-    pub(super) fn fence(&mut self, scope: Scope, mask: u32) {
-        let now = self.worker.races.tick();
-        for scope in 0..=scope as usize {
-            self.warp.order.fenced[scope].assign(&Row::splat(now), Some(&Row::select(mask)));
-            (self.warp.order.last_fence[scope], self.block.last_fence[scope]) = (now, now);
-        }
-    }
-
-    /// The lanes read these addresses with an atomic or a volatile load.
-    pub(super) fn acquire(&mut self, span: &Span, mask: u32) {
-        for lane in lanes(mask) {
-            if let Some(&time) = self.worker.races.releases.flags.get(&span.address(lane)) {
-                self.warp.order.acquired[lane] = self.warp.order.acquired[lane].max(time);
-                self.block.acquired_by_any = self.block.acquired_by_any.max(time);
-            }
-        }
-    }
-
-    /// The lanes changed these addresses with an atomic or a volatile store, which hands on what their
-    /// fences cover: their own accesses, and those that a `__syncwarp` or a barrier put before them.
-    pub(super) fn release(&mut self, span: &Span, mask: u32) {
-        let (order, block) = (&self.warp.order, &*self.block);
-        if block.last_fence[0] <= block.started || mask == 0 {
-            return;
-        }
-        let races = &mut self.worker.races;
-        let now = races.tick();
-        let mut publish = |author, before: [u32; 2]| {
-            for (scope, newer_than) in
-                [(Scope::Block, before[1].max(block.started)), (Scope::Device, block.started)]
-            {
-                if before[scope as usize] > newer_than {
-                    races.releases.publish(block.index as u32, author, scope, before[scope as usize], now);
-                }
-            }
-        };
-        publish(Author::Block, block.last_fence.map(|fence| fence.min(block.epoch)));
-        publish(
-            Author::Warp(self.warp.first_thread / WARP_SIZE as u32),
-            order.last_fence.map(|fence| fence.min(order.latest)),
-        );
-        for lane in lanes(mask) {
-            publish(
-                Author::Thread(self.warp.first_thread + lane as u32),
-                [order.fenced[0][lane], order.fenced[1][lane]],
-            );
-        }
-        races.releases.flags.extend(lanes(mask).map(|lane| (span.address(lane), now)));
     }
 }

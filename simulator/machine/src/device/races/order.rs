@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use warpsim_model::{WARP_SIZE, lanes};
 
 use super::Stamp;
+use crate::device::access::Span;
 use crate::device::code::Scope;
+use crate::device::warp::Executor;
 use crate::ops::rows::Row;
 
 #[derive(Default)]
@@ -55,7 +57,7 @@ impl WarpOrder {
 
 /// Whose accesses a release covers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Author {
+enum Author {
     Thread(u32),
     Warp(u32),
     Block,
@@ -68,11 +70,11 @@ pub struct Releases {
     /// Rising pairs: accesses before the first time were released at the second.
     published: FxHashMap<(u32, Author, Scope), Vec<(u32, u32)>>,
     /// The last release through each address.
-    pub flags: FxHashMap<u64, u32>,
+    flags: FxHashMap<u64, u32>,
 }
 
 impl Releases {
-    pub fn publish(&mut self, block: u32, author: Author, scope: Scope, before: u32, now: u32) {
+    fn publish(&mut self, block: u32, author: Author, scope: Scope, before: u32, now: u32) {
         let list = self.published.entry((block, author, scope)).or_default();
         if list.last().is_none_or(|&(known, _)| known < before) {
             list.push((before, now));
@@ -88,5 +90,57 @@ impl Releases {
             let first = list.partition_point(|&(before, _)| before <= old.time());
             list.get(first).is_some_and(|&(_, at)| at <= acquired)
         })
+    }
+}
+
+impl Executor<'_, '_> {
+    pub(crate) fn fence(&mut self, scope: Scope, mask: u32) {
+        let now = self.worker.races.tick();
+        for scope in 0..=scope as usize {
+            self.warp.order.fenced[scope].assign(&Row::splat(now), Some(&Row::select(mask)));
+            (self.warp.order.last_fence[scope], self.block.last_fence[scope]) = (now, now);
+        }
+    }
+
+    /// The lanes read these addresses with an atomic or a volatile load.
+    pub(crate) fn acquire(&mut self, span: &Span, mask: u32) {
+        for lane in lanes(mask) {
+            if let Some(&time) = self.worker.races.releases.flags.get(&span.address(lane)) {
+                self.warp.order.acquired[lane] = self.warp.order.acquired[lane].max(time);
+                self.block.acquired_by_any = self.block.acquired_by_any.max(time);
+            }
+        }
+    }
+
+    /// The lanes changed these addresses with an atomic or a volatile store, which hands on what their
+    /// fences cover: their own accesses, and those that a `__syncwarp` or a barrier put before them.
+    pub(crate) fn release(&mut self, span: &Span, mask: u32) {
+        let (order, block) = (&self.warp.order, &*self.block);
+        if block.last_fence[0] <= block.started || mask == 0 {
+            return;
+        }
+        let races = &mut self.worker.races;
+        let now = races.tick();
+        let mut publish = |author, before: [u32; 2]| {
+            for (scope, newer_than) in
+                [(Scope::Block, before[1].max(block.started)), (Scope::Device, block.started)]
+            {
+                if before[scope as usize] > newer_than {
+                    races.releases.publish(block.index as u32, author, scope, before[scope as usize], now);
+                }
+            }
+        };
+        publish(Author::Block, block.last_fence.map(|fence| fence.min(block.epoch)));
+        publish(
+            Author::Warp(self.warp.first_thread / WARP_SIZE as u32),
+            order.last_fence.map(|fence| fence.min(order.latest)),
+        );
+        for lane in lanes(mask) {
+            publish(
+                Author::Thread(self.warp.first_thread + lane as u32),
+                [order.fenced[0][lane], order.fenced[1][lane]],
+            );
+        }
+        races.releases.flags.extend(lanes(mask).map(|lane| (span.address(lane), now)));
     }
 }

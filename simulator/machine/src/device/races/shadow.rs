@@ -1,84 +1,11 @@
 //! Who last wrote and read each element of an array.
-//!
-//! Elements go in chunks of 32. When consecutive threads touch consecutive elements, which is the usual
-//! case, one stamp stands for the whole chunk and the check costs no more than one lane's.
 
 use warpsim_model::lanes;
 
+use super::plane::Plane;
+use super::stamp::{Horizon, Stamp};
 use crate::Action;
 use crate::device::access::Span;
-use crate::device::code::Strength;
-
-/// One thread's access: when, at which site, how strongly and by whom. Zero is none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stamp(u64);
-
-const THREAD_MASK: u64 = 1023;
-
-impl Stamp {
-    #[inline(always)]
-    pub fn new(time: u32, site: u32, strength: Strength, thread: u32) -> Self {
-        Self(u64::from(time) << 32 | u64::from(site << 12) | (strength as u64) << 10 | u64::from(thread))
-    }
-
-    #[inline(always)]
-    pub fn time(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    #[inline(always)]
-    pub fn site(self) -> u32 {
-        self.0 as u32 >> 12
-    }
-
-    #[inline(always)]
-    pub fn thread(self) -> u32 {
-        (self.0 & THREAD_MASK) as u32
-    }
-
-    #[inline(always)]
-    fn strength(self) -> u64 {
-        self.0 >> 10 & 3
-    }
-
-    pub fn is_synchronizing(self) -> bool {
-        self.strength() == Strength::Synchronizing as u64
-    }
-
-    #[inline(always)]
-    fn cooperates_with(self, other: Self) -> bool {
-        self.strength() & other.strength() != 0 && (self.is_synchronizing() || other.is_synchronizing())
-    }
-
-    /// The same access by a later thread.
-    #[inline(always)]
-    fn plus(self, threads: i64) -> Self {
-        Self(self.0.wrapping_add_signed(threads))
-    }
-}
-
-/// What the running block can tell about a stamp from its time alone.
-#[derive(Clone, Copy)]
-pub struct Horizon {
-    /// Stamps from here on are this block's.
-    pub resumed: u32,
-    /// Its last barrier.
-    pub epoch: u32,
-    /// Stamps before this can never matter again.
-    pub expired: u32,
-}
-
-impl Horizon {
-    /// Zero if `old` surely happens before `new`; otherwise larger the less the two threads share.
-    #[inline(always)]
-    fn distance(self, old: Stamp, new: Stamp) -> u32 {
-        if old.time() < self.resumed {
-            return if old.0 == 0 { 0 } else { 3 };
-        }
-        let apart = old.thread() ^ new.thread();
-        if old.time() < self.epoch { 0 } else { u32::from(apart != 0) + u32::from(apart >= 32) }
-    }
-}
 
 /// An earlier access that only `__syncwarp` or a fence could have ordered before a lane's.
 #[derive(Clone, Copy)]
@@ -87,136 +14,18 @@ pub struct Suspect {
     pub old: Stamp,
 }
 
-/// The elements in `mask` have the stamps `head + position`, unless the chunk is expanded. Then `head`
-/// is its newest stamp, and each element's is in `cells`.
-#[derive(Clone, Copy, Default)]
-struct Chunk {
-    head: u64,
-    mask: u32,
-    /// One more than the index of its cells, if it has any, with `EXPANDED`.
-    cell: u32,
-}
-
-const EXPANDED: u32 = 1 << 31;
-
-impl Chunk {
-    fn expand(&mut self, cells: &mut Vec<[Stamp; 32]>) {
-        if self.cell == 0 {
-            cells.push([Stamp(0); 32]);
-            self.cell = cells.len() as u32;
-        }
-        let stamps = &mut cells[self.cell as usize - 1];
-        stamps.fill(Stamp(0));
-        let mut newest = Stamp(0);
-        for position in lanes(self.mask) {
-            newest = Stamp(self.head).plus(position as i64);
-            stamps[position] = newest;
-        }
-        *self = Self { head: newest.0, mask: 1, cell: self.cell | EXPANDED };
-    }
-
-    #[inline(always)]
-    fn is_expanded(self) -> bool {
-        self.cell & EXPANDED != 0
-    }
-
-    #[inline(always)]
-    fn is_vacant(self, horizon: Horizon) -> bool {
-        self.mask == 0 || Stamp(self.head).plus(self.mask.trailing_zeros().into()).time() < horizon.expired
-    }
-}
-
-const PAGE: usize = 64;
-
-#[derive(Default)]
-struct Plane {
-    /// Chunks, in pages that exist once something is recorded there.
-    pages: Vec<Option<Box<[Chunk; PAGE]>>>,
-    used_pages: usize,
-    cells: Vec<[Stamp; 32]>,
-}
-
-impl Plane {
-    #[inline(always)]
-    fn chunk(&self, index: usize) -> Option<Chunk> {
-        Some(self.pages.get(index / PAGE)?.as_ref()?[index % PAGE])
-    }
-
-    #[inline(always)]
-    fn chunk_mut(&mut self, index: usize) -> (&mut Chunk, &mut Vec<[Stamp; 32]>) {
-        if index / PAGE >= self.pages.len() {
-            self.pages.resize(index / PAGE + 1, None);
-        }
-        let page = self.pages[index / PAGE].get_or_insert_with(|| {
-            self.used_pages += 1;
-            Box::new([Chunk::default(); PAGE])
-        });
-        (&mut page[index % PAGE], &mut self.cells)
-    }
-
-    #[inline(always)]
-    fn get(&self, element: usize) -> Stamp {
-        match self.chunk(element / 32) {
-            Some(chunk) if chunk.is_expanded() => {
-                self.cells[(chunk.cell & !EXPANDED) as usize - 1][element % 32]
-            }
-            Some(chunk) if chunk.mask >> (element % 32) & 1 != 0 => {
-                Stamp(chunk.head).plus(element as i64 % 32)
-            }
-            _ => Stamp(0),
-        }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, element: usize, stamp: Stamp) {
-        let (chunk, cells) = self.chunk_mut(element / 32);
-        if !chunk.is_expanded() {
-            chunk.expand(cells);
-        }
-        chunk.head = chunk.head.max(stamp.0);
-        cells[(chunk.cell & !EXPANDED) as usize - 1][element % 32] = stamp;
-    }
-
-    /// Whether everything at these positions surely happens before the run `head`.
-    #[inline(always)]
-    fn precedes(&self, index: usize, positions: u32, head: Stamp, horizon: Horizon) -> bool {
-        let Some(chunk) = self.chunk(index).filter(|chunk| !chunk.is_vacant(horizon)) else { return true };
-        let common = chunk.mask & positions;
-        let at = i64::from(common.trailing_zeros());
-        !chunk.is_expanded()
-            && (common == 0 || horizon.distance(Stamp(chunk.head).plus(at), head.plus(at)) == 0)
-    }
-
-    #[inline(always)]
-    fn set_run(&mut self, index: usize, positions: u32, head: Stamp, horizon: Horizon) {
-        let (chunk, _) = self.chunk_mut(index);
-        if chunk.is_vacant(horizon) || (!chunk.is_expanded() && chunk.mask & !positions == 0) {
-            *chunk = Chunk { head: head.0, mask: positions, cell: chunk.cell & !EXPANDED };
-        } else if !chunk.is_expanded() && chunk.head == head.0 {
-            chunk.mask |= positions;
-        } else {
-            lanes(positions).for_each(|at| self.set(index * 32 + at, head.plus(at as i64)));
-        }
-    }
-
-    fn elements(&self) -> impl Iterator<Item = usize> {
-        let used = (0..self.pages.len() * PAGE)
-            .filter(|&index| self.chunk(index).is_some_and(|chunk| chunk.mask != 0));
-        used.flat_map(|index| index * 32..index * 32 + 32)
-    }
-}
-
 const WRITE: usize = 0;
 const ATOMIC: usize = 1;
-const READ: usize = 2;
-/// A second reader, the hardest to order of those that the newest displaced. A writer may be one
-/// of the readers, but it cannot be both.
-const OTHER_READ: usize = 3;
+/// Each `OTHER` is the hardest to order of the accesses that the newest displaced. A writer may be the
+/// thread of one of the two, but it cannot be that of both.
+const OTHER_ATOMIC: usize = 2;
+const READ: usize = 3;
+const OTHER_READ: usize = 4;
 
 pub struct Shadow {
     /// Elements are `1 << shift` bytes: the narrowest access so far.
     shift: u32,
-    planes: [Plane; 4],
+    planes: [Plane; 5],
 }
 
 impl Default for Shadow {
@@ -235,10 +44,7 @@ pub struct Visit {
 
 impl Shadow {
     pub fn bytes(&self) -> usize {
-        self.planes
-            .iter()
-            .map(|plane| plane.used_pages * size_of::<[Chunk; PAGE]>() + size_of_val(&plane.cells[..]))
-            .sum()
+        self.planes.iter().map(Plane::bytes).sum()
     }
 
     /// Records the access. False if it needed no lane-by-lane work.
@@ -291,9 +97,9 @@ impl Shadow {
     fn visit_lanes(&mut self, span: &Span, mask: u32, visit: Visit, suspects: &mut Vec<Suspect>) {
         let Visit { action, horizon, .. } = visit;
         let rivals: &[usize] = match action {
-            Action::Read => &[WRITE, ATOMIC],
+            Action::Read => &[WRITE, ATOMIC, OTHER_ATOMIC],
             Action::Atomic => &[WRITE, READ, OTHER_READ],
-            _ => &[ATOMIC, READ, OTHER_READ],
+            _ => &[ATOMIC, OTHER_ATOMIC, READ, OTHER_READ],
         };
         for part in 0..(span.size >> self.shift) as usize {
             let shift = self.shift;
@@ -307,15 +113,13 @@ impl Shadow {
                     suspects.push(Suspect { lane, old });
                 }
             };
-            for plane in
-                rivals.iter().map(|&plane| &self.planes[plane]).filter(|plane| !plane.pages.is_empty())
-            {
+            for plane in rivals.iter().map(|&plane| &self.planes[plane]).filter(|plane| !plane.is_empty()) {
                 each().for_each(|(lane, element, new)| examine(lane, plane.get(element), new));
             }
             for (lane, element, new) in each() {
                 match action {
-                    Action::Read => self.record_read(element, new, horizon),
-                    Action::Atomic => self.planes[ATOMIC].set(element, new),
+                    Action::Read => self.record([READ, OTHER_READ], element, new, horizon),
+                    Action::Atomic => self.record([ATOMIC, OTHER_ATOMIC], element, new, horizon),
                     _ => {
                         examine(lane, self.planes[WRITE].get(element), new);
                         self.planes[WRITE].set(element, new);
@@ -326,13 +130,13 @@ impl Shadow {
     }
 
     #[inline(always)]
-    fn record_read(&mut self, element: usize, new: Stamp, horizon: Horizon) {
-        let old = self.planes[READ].get(element);
+    fn record(&mut self, [newest, other]: [usize; 2], element: usize, new: Stamp, horizon: Horizon) {
+        let old = self.planes[newest].get(element);
         let distance = horizon.distance(old, new);
-        if distance != 0 && distance >= horizon.distance(self.planes[OTHER_READ].get(element), new) {
-            self.planes[OTHER_READ].set(element, old);
+        if distance != 0 && distance >= horizon.distance(self.planes[other].get(element), new) {
+            self.planes[other].set(element, old);
         }
-        self.planes[READ].set(element, new);
+        self.planes[newest].set(element, new);
     }
 
     /// Changes to narrower elements, each of which inherits its stamps.

@@ -3,6 +3,7 @@
 //! The group with the lowest step runs first, which brings lanes together again after a branch. A group
 //! that only waits for memory to change steps aside, so every lane makes progress.
 
+mod async_copy;
 mod calls;
 mod collective;
 mod laps;
@@ -177,7 +178,7 @@ pub struct Warp {
     polls: u32,
     laps: u32,
     fingerprint: u64,
-    copies: services::Copies,
+    copies: async_copy::Copies,
 }
 
 impl Warp {

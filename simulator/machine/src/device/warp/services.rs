@@ -1,121 +1,24 @@
-//! The C library and the runtime as a kernel sees them, and asynchronous copies.
-
-use std::collections::VecDeque;
+//! The C library and the runtime as a kernel sees them.
 
 use warpsim_ir::Type;
 use warpsim_model::lanes;
 
 use super::{Executor, Lanes};
-use crate::device::access::{Addresses, Gaps, Piece};
+use crate::device::access::{Addresses, Piece};
 use crate::device::code::Call;
 use crate::device::{Halt, Outcome};
 use crate::memory::pointer;
 use crate::ops::little_endian;
 use crate::ops::rows::{Row, first_lane, mask_where};
-use crate::undefined::{Cause, Origin};
 use crate::{Action, Fault, Launch, Limit, Print, Problem, Space, Stop, Value};
 
 /// A larger `malloc` gives null.
 const HEAP_BYTES: u64 = 1 << 30;
 const LONGEST_STRING: usize = 1 << 16;
-/// A warp that never waits has its oldest copies finished for it.
-const COPIES_IN_FLIGHT: usize = 256;
-
-struct PendingCopy {
-    site: u32,
-    at: Addresses,
-    mask: u32,
-    size: u32,
-    piece: Piece,
-    /// How many groups each lane had committed.
-    group: Row,
-}
-
-#[derive(Default)]
-pub struct Copies {
-    pending: VecDeque<PendingCopy>,
-    committed: Row,
-}
-
-impl Copies {
-    pub fn clear(&mut self) {
-        self.pending.clear();
-    }
-
-    pub fn commit(&mut self, mask: u32) {
-        lanes(mask).for_each(|lane| self.committed[lane] = self.committed[lane].wrapping_add(1));
-    }
-}
 
 impl Executor<'_, '_> {
-    fn argument(&self, call: &Call, index: usize, lane: usize) -> u64 {
+    pub(super) fn argument(&self, call: &Call, index: usize, lane: usize) -> u64 {
         call.arguments[index].get(&self.warp.frame.rows, lane)
-    }
-
-    /// The bytes land at once, but count as undefined until the wait writes them again.
-    pub(super) fn start_copy(&mut self, call: &Call, active: &Lanes) -> Outcome {
-        let (mask, rows, lead) = (active.mask, &self.warp.frame.rows, first_lane(active.mask));
-        let [at, from] = [0, 1].map(|index| Addresses::of(call.arguments[index], rows, mask));
-        let size = self.argument(call, 2, lead).clamp(4, 16).next_power_of_two() as u32;
-        let kept = Row::from_fn(|lane| size.saturating_sub(self.argument(call, 3, lane) as u32));
-        let (whole, site) = (mask & mask_where(|lane| kept[lane] == size), call.site + 1);
-        let mut piece = Piece::default();
-        if whole != 0 {
-            self.read(call.site, &from, &Lanes::new(whole, false), size)?;
-            piece = self.worker.piece.clone();
-        }
-        for lane in lanes(mask & !whole) {
-            let mut bytes = [0; 16];
-            for (offset, byte) in bytes.iter_mut().enumerate().take(kept[lane] as usize) {
-                self.worker.uncounted = offset > 0;
-                self.read(call.site, &from.plus(offset as u64, mask), &Lanes::new(1 << lane, false), 1)?;
-                *byte = self.worker.piece.words[0][lane] as u8;
-            }
-            self.worker.uncounted = false;
-            piece.set_bytes(lane, bytes);
-        }
-        self.worker.piece = piece.clone();
-        if let Some(area) = self.area_of(at.get(lead), Action::Write).filter(|_| self.plan.checks) {
-            let cause = Cause::AsyncCopy {
-                target: self.target(site, area, at.get(lead), size),
-                copy: self.plan.site_location(site),
-            };
-            self.worker.piece.gaps = Some(Box::new(Gaps {
-                lanes: [mask; 16],
-                origin: Origin::new(cause, None, None),
-                blamed: true,
-            }));
-            let copies = &mut self.warp.copies;
-            copies.pending.push_back(PendingCopy { site, at, mask, size, piece, group: copies.committed });
-        }
-        self.write(site, &at, active, size)?;
-        let oldest =
-            (self.warp.copies.pending.len() > COPIES_IN_FLIGHT).then(|| self.warp.copies.pending.pop_front());
-        oldest.flatten().map_or(Ok(()), |copy| self.land(&copy, copy.mask))
-    }
-
-    pub(super) fn finish_copies(&mut self, call: &Call, mask: u32) -> Outcome {
-        let newest = self.argument(call, 0, first_lane(mask)) as u32;
-        let committed = self.warp.copies.committed;
-        for mut copy in std::mem::take(&mut self.warp.copies.pending) {
-            let due =
-                copy.mask & mask & mask_where(|lane| committed[lane].wrapping_sub(copy.group[lane]) > newest);
-            if due != 0 {
-                self.land(&copy, due)?;
-            }
-            copy.mask &= !due;
-            if copy.mask != 0 {
-                self.warp.copies.pending.push_back(copy);
-            }
-        }
-        Ok(())
-    }
-
-    fn land(&mut self, copy: &PendingCopy, mask: u32) -> Outcome {
-        (self.worker.piece, self.worker.uncounted) = (copy.piece.clone(), true);
-        let outcome = self.write(copy.site, &copy.at, &Lanes::new(mask, false), copy.size);
-        self.worker.uncounted = false;
-        outcome
     }
 
     /// `memcpy` or `memset`, in the widest pieces that every lane's addresses and length allow.

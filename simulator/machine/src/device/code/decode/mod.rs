@@ -1,19 +1,19 @@
 //! Turns instructions into steps.
 
+mod calls;
+mod sites;
+
 use rustc_hash::FxHashMap;
 use warpsim_ir::{
-    self as ir, Access, Address, Binary, BuiltIn, Callee, FunctionId, Location, Op, Operand, Program, Scalar,
-    Side, SubjectId, Type,
+    self as ir, Access, Binary, BuiltIn, Callee, FunctionId, Location, Op, Operand, Program, Scalar, Side,
+    SubjectId, Type,
 };
 
 use super::effects::Effects;
 use super::flatten::{Flattened, flatten};
-use super::{
-    Base, Call, Code, Intrinsic, Place, Quick, Register, Routine, Site, Step, Strength, Target, layout,
-    piece, quick,
-};
+use super::{Code, Quick, Register, Routine, Step, Target, layout, piece, quick};
 use crate::Action;
-use crate::analysis::roots::{ANY, Provenance};
+use crate::analysis::roots::Provenance;
 use crate::analysis::{self, Liveness};
 use crate::memory::pointer;
 use crate::ops::arithmetic;
@@ -21,8 +21,8 @@ use crate::ops::dispatch::Doors;
 use crate::ops::rows::{Operands, Row};
 use crate::ops::{Pure, maths};
 
-const MOST_ARGUMENTS: usize = 10;
-const NOWHERE: Place = Place { base: Base::Fixed(0), index: None, offset: 0 };
+/// Indexes no subject.
+const NAMELESS: SubjectId = SubjectId(u32::MAX);
 
 pub fn decode(program: &Program, kernel: FunctionId, globals: &[u64], checks: bool) -> Code {
     let (mut code, mut doors) = (Code::default(), Doors::default());
@@ -171,7 +171,7 @@ impl Decoder<'_> {
                 self.computation(arithmetic::multiply_add(Scalar::U32), &inputs, to)
             }
             Op::AddressOf { address, .. } => {
-                let access = Access { address, subject: SubjectId(u32::MAX), volatile: false };
+                let access = Access { address, subject: NAMELESS, volatile: false };
                 Step::AddressOf { to: to.row, site: self.access(&access, Action::Read, pc) }
             }
             Op::FunctionAddress { function, .. } => {
@@ -220,156 +220,6 @@ impl Decoder<'_> {
             None => Step::Each(pure.scalar, self.add_call(Target::Pure, inputs, to)),
         }
     }
-
-    fn place(&mut self, address: &Address) -> Place {
-        if let ir::Base::Pointer(Operand::Reg(reg)) = address.base
-            && let Some(&Flattened { row, inner, .. }) = self.flattened.get(&reg)
-        {
-            let index = Some(ir::Index { reg, scalar: Scalar::I32, scale: inner.scale });
-            return self.place(&Address {
-                base: row.base,
-                index,
-                offset: row.offset.wrapping_add(address.offset),
-            });
-        }
-        let base = match address.base {
-            ir::Base::Pointer(Operand::Const(_, bits)) => Base::Fixed(bits),
-            ir::Base::Pointer(Operand::Reg(reg)) => {
-                let unchanged = reg.0 < self.effects.function.parameters
-                    && !self.routine.reassigned.contains(&reg.index());
-                let row = self.routine.rows[reg.index()];
-                if self.is_kernel() && unchanged { Base::Uniform(row) } else { Base::Rows(row) }
-            }
-            ir::Base::Slot(slot) => Base::Slot(slot.0),
-            ir::Base::Global(global) => Base::Fixed(self.globals[global.index()]),
-        };
-        let index =
-            address.index.map(|index| (self.routine.rows[index.reg.index()], index.scalar, index.scale));
-        Place { base, index, offset: address.offset }
-    }
-
-    fn access(&mut self, access: &Access, action: Action, pc: usize) -> u32 {
-        let place = self.place(&access.address);
-        let shared_load = !matches!(place.base, Base::Slot(_))
-            && matches!(self.effects.function.code[pc].op, Op::Load { .. });
-        let strength =
-            if shared_load && ((access.volatile && self.effects.polls(pc)) || self.effects.guesses(pc)) {
-                Strength::Synchronizing
-            } else if access.volatile {
-                Strength::Volatile
-            } else {
-                Strength::Plain
-            };
-        if access.volatile {
-            self.code.traits.waits |= action == Action::Read;
-            self.code.traits.contended |= self.effects.provenance.of_address(&access.address);
-        }
-        let site = self.add_site(place, access.subject, action, strength);
-        if let Op::Load { scalar, .. } | Op::Store { scalar, .. } = self.effects.function.code[pc].op {
-            self.code.sites[site as usize].scalar = scalar;
-        }
-        let moves_data = !matches!(self.effects.function.code[pc].op, Op::AddressOf { .. });
-        let branch = self.predicated[pc].filter(|_| moves_data && self.effects.is_shared(access));
-        self.code.sites[site as usize].issued_at = branch.map(|branch| self.target(branch as u32));
-        site
-    }
-
-    fn add_site(&mut self, place: Place, subject: SubjectId, action: Action, strength: Strength) -> u32 {
-        self.code.sites.push(Site {
-            step: self.code.steps.len() as u32,
-            place,
-            subject,
-            action,
-            scalar: Scalar::U8,
-            strength,
-            issued_at: None,
-        });
-        self.code.sites.len() as u32 - 1
-    }
-
-    fn add_call(&mut self, target: Target, given: &[Operand], to: Register) -> u32 {
-        let padding =
-            std::iter::repeat_n(Operand::Const(Type::I32, 0), MOST_ARGUMENTS.saturating_sub(given.len()));
-        let arguments = given.iter().copied().chain(padding).map(|operand| self.register(operand)).collect();
-        let site = self.code.sites.len() as u32;
-        self.code.calls.push(Call { target, arguments, given: given.len(), to, site, written_after: ANY });
-        self.code.calls.len() as u32 - 1
-    }
-
-    fn call(
-        &mut self,
-        callee: Callee,
-        arguments: &[Operand],
-        to: Register,
-        subject: SubjectId,
-        pc: usize,
-    ) -> Step {
-        let program = self.effects.program;
-        let target = match callee {
-            Callee::Function(function) => Target::Routine(self.reach(function)),
-            Callee::Pointer(pointer) => {
-                for function in addressed_device_functions(program) {
-                    self.reach(function);
-                }
-                Target::Pointer(self.register(pointer))
-            }
-            Callee::External(external) => {
-                let name = &program.externals[external.index()].name;
-                if let Some(pure) = maths::named(name) {
-                    return self.computation(pure, arguments, to);
-                }
-                Intrinsic::named(name).map_or(Target::Missing(external), Target::Intrinsic)
-            }
-        };
-        let call = self.add_call(target, arguments, to);
-        let Target::Intrinsic(intrinsic) = target else { return Step::Call(call) };
-        self.note(intrinsic, subject, pc);
-        if !matches!(intrinsic, Intrinsic::Barrier(_)) {
-            return Step::Call(call);
-        }
-        if self.is_kernel() && self.checks {
-            self.code.calls[call as usize].written_after = self.effects.written_before_barrier(pc + 1);
-        }
-        Step::Barrier(call)
-    }
-
-    /// Adds the intrinsic's sites, and what it says about the kernel.
-    fn note(&mut self, intrinsic: Intrinsic, subject: SubjectId, pc: usize) {
-        let traits = &mut self.code.traits;
-        match intrinsic {
-            Intrinsic::Atomic(_) => {
-                traits.waits = true;
-                traits.contended |= self.effects.of(&self.effects.function.code[pc].op)[1];
-                self.add_site(NOWHERE, subject, Action::Atomic, Strength::Synchronizing);
-            }
-            Intrinsic::Fence(_) => (traits.fences, traits.ordered) = (true, true),
-            Intrinsic::Barrier(_) | Intrinsic::Collective(_) => traits.meets = true,
-            Intrinsic::Printf | Intrinsic::Malloc | Intrinsic::Free | Intrinsic::Launch => {
-                traits.ordered = true
-            }
-            _ => {}
-        }
-        let nameless = SubjectId(u32::MAX);
-        let written = if intrinsic.pointers()[1] == Some(0) { subject } else { nameless };
-        self.add_site(NOWHERE, nameless, Action::Read, Strength::Plain);
-        self.add_site(NOWHERE, written, Action::Write, Strength::Plain);
-    }
-
-    fn reach(&mut self, function: FunctionId) -> usize {
-        self.reached.iter().position(|&(known, _)| known == function).unwrap_or_else(|| {
-            self.reached.push((function, self.here));
-            self.reached.len() - 1
-        })
-    }
-}
-
-fn addressed_device_functions(program: &Program) -> impl Iterator<Item = FunctionId> {
-    let instructions = program.functions.iter().flat_map(|function| &function.code);
-    instructions.filter_map(|instruction| {
-        let Op::FunctionAddress { function: id, .. } = instruction.op else { return None };
-        let function = &program.functions[id.index()];
-        (function.side == Side::Device && function.kernel.is_none()).then_some(id)
-    })
 }
 
 fn built_in(variable: BuiltIn, axis: u8, to: u32) -> Step {
