@@ -239,39 +239,6 @@ pub enum Op {
     },
 }
 
-/// Gives the field that names an instruction's result, borrowed as the instruction is.
-macro_rules! result_of {
-    ($op:expr) => {
-        match $op {
-            Op::Move { to, .. }
-            | Op::Undefined { to, .. }
-            | Op::Unary { to, .. }
-            | Op::Binary { to, .. }
-            | Op::MultiplyAdd { to, .. }
-            | Op::Compare { to, .. }
-            | Op::Convert { to, .. }
-            | Op::Reinterpret { to, .. }
-            | Op::BuiltIn { to, .. }
-            | Op::AddressOf { to, .. }
-            | Op::FunctionAddress { to, .. }
-            | Op::Load { to, .. }
-            | Op::Call { to: Some(to), .. } => Some(to),
-            _ => None,
-        }
-    };
-}
-
-impl Op {
-    /// The register that it writes.
-    pub fn result(&self) -> Option<Reg> {
-        result_of!(self).copied()
-    }
-
-    pub fn result_mut(&mut self) -> Option<&mut Reg> {
-        result_of!(self)
-    }
-}
-
 /// `k<<<grid, block, bytes, stream>>>(a, b)` calls the external
 /// `__ws_launch(const void *k, const dim3 *grid, const dim3 *block, size_t bytes, cudaStream_t stream, void **arguments)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,10 @@
 //! [`Type`]. What the language cannot express (I/O, warp operations, atomics, maths, the CUDA runtime)
 //! is a call to an external: a function that a bundled header declares and does not define.
 
+mod flow;
 mod instruction;
 mod program;
 
+pub use flow::Role;
 pub use instruction::*;
 pub use program::*;

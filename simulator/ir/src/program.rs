@@ -120,6 +120,8 @@ pub struct KernelParameter {
 pub struct Slot {
     /// Empty for a temporary.
     pub name: String,
+    /// A temporary has its function's location.
+    pub declared: Location,
     pub size: u64,
     pub align: u64,
 }

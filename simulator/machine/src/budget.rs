@@ -7,6 +7,9 @@ use crate::{Limit, Progress, Stop};
 /// Steps between two questions.
 pub const SLICE: u64 = 1 << 18;
 
+/// Steps before the first search for a cycle.
+const FIRST_SEARCH: u64 = 1 << 25;
+
 pub type ProgressFn<'a> = dyn FnMut(&Progress) -> bool + 'a;
 
 pub struct Budget<'a> {
@@ -14,17 +17,37 @@ pub struct Budget<'a> {
     /// When `check` next has something to do.
     pub due: u64,
     limit: u64,
+    /// The work at the last search for a cycle, and how much more comes before the next.
+    searched: u64,
+    interval: u64,
     progress: Box<ProgressFn<'a>>,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(limit: u64, progress: Box<ProgressFn<'a>>) -> Self {
-        Self { work: 0, due: SLICE.min(limit), limit, progress }
+        Self { work: 0, due: SLICE.min(limit), limit, searched: 0, interval: FIRST_SEARCH, progress }
     }
 
     /// A copy that reports to the same callback. The lender adds the work afterwards.
     pub fn lend(&mut self) -> Budget<'_> {
-        Budget { work: self.work, due: self.due, limit: self.limit, progress: Box::new(&mut self.progress) }
+        let Self { work, due, limit, .. } = *self;
+        Budget {
+            work,
+            due,
+            limit,
+            searched: work,
+            interval: FIRST_SEARCH,
+            progress: Box::new(&mut self.progress),
+        }
+    }
+
+    /// Whether to search for a cycle now. That is slow, so the searches grow ever further apart.
+    pub fn may_search(&mut self) -> bool {
+        let due = self.work - self.searched >= self.interval;
+        if due {
+            (self.searched, self.interval) = (self.work, self.interval.saturating_mul(2));
+        }
+        due
     }
 
     pub fn left(&self) -> u64 {

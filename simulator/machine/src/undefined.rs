@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use warpsim_ir::{Binary, Function, Location, Op, Operand, Program, Reg, SubjectId};
+use warpsim_ir::{Binary, Function, Location, Op, Operand, Program, Reg, Role, SubjectId};
 
-use crate::analysis::{self, Liveness, Role};
+use crate::analysis::Liveness;
 use crate::{Finding, Problem, Space, Target, Thread};
 
 /// Where an undefined value came from.
@@ -131,7 +131,7 @@ impl Taints {
         let op = &function.code[pc].op;
         let mut flow = Flow::default();
         let mut spent = Vec::new();
-        analysis::reads(op, |reg, role| {
+        op.for_each_read(|reg, role| {
             let role = if role == Role::Argument { arguments } else { role };
             for taint in self.of(reg).filter(|taint| taint.lanes & lanes != 0) {
                 let mut taint = Taint { lanes: taint.lanes & lanes, ..taint.clone() };
@@ -166,5 +166,5 @@ fn inserts_bit_field(function: &Function, pc: usize) -> bool {
         return false;
     };
     let mut later = function.code[pc + 1..].iter().take(8).map(|instruction| &instruction.op);
-    matches!(later.find(|op| analysis::is_read(op, to)), Some(Op::Binary { op: Binary::Or, .. }))
+    matches!(later.find(|op| op.reads(to)), Some(Op::Binary { op: Binary::Or, .. }))
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
 const FOLDER: &str = "simulator/bench";
+const ONE_THREAD: &[&str] = &["--jobs", "1"];
 const MIB: f64 = 1_048_576.0;
 
 struct Workload {
@@ -79,8 +80,8 @@ impl<'a> Bench<'a> {
         cmd!(self.shell, "{warpsim} run {FOLDER}/{source} {flags...} --")
     }
 
-    fn launches(&self, name: &str, size: u32, flags: &[&str], count: u32) -> Result<Usage> {
-        measure::each(count, || self.simulated("kernels.cu", flags).arg(name).arg(size.to_string()))
+    fn kernel(&self, name: &str, size: u32, flags: &[&str]) -> Cmd<'a> {
+        self.simulated("kernels.cu", flags).arg(name).arg(size.to_string())
     }
 
     /// Gives each workload's seconds with checks on.
@@ -89,10 +90,12 @@ impl<'a> Bench<'a> {
         let (mut seconds, mut checked, mut unchecked) = (Vec::new(), Vec::new(), Vec::new());
         println!("ms a launch    replay    checked  --no-check  all cores, checked (wall)");
         for Workload { name, size, launches, .. } in WORKLOADS {
-            let native = measure::each(100, || self.shell.cmd(&replay).arg(name).arg(size.to_string()))?;
-            let on = self.launches(name, size, &["--jobs", "1"], launches)?;
-            let off = self.launches(name, size, &["--jobs", "1", "--no-check"], launches)?;
-            let parallel = self.launches(name, size, &[], launches)?;
+            let [native, on, off, parallel] = measure::each([
+                (&|| self.shell.cmd(&replay).arg(name).arg(size.to_string()), 5 * launches),
+                (&|| self.kernel(name, size, ONE_THREAD), launches),
+                (&|| self.kernel(name, size, &["--jobs", "1", "--no-check"]), launches),
+                (&|| self.kernel(name, size, &[]), launches),
+            ])?;
             ensure!(
                 [&on, &off, &parallel].iter().all(|run| run.output == native.output),
                 "{name}: results differ"
@@ -145,8 +148,8 @@ impl<'a> Bench<'a> {
 
     fn host_loop(&mut self) -> Result<()> {
         let binary = self.native("host_loop.cu")?;
-        let native = measure::each(20, || self.shell.cmd(&binary))?;
-        let simulated = measure::each(20, || self.simulated("host_loop.cu", &[]))?;
+        let [native, simulated] =
+            measure::each([(&|| self.shell.cmd(&binary), 20), (&|| self.simulated("host_loop.cu", &[]), 20)])?;
         ensure!(native.output == simulated.output, "the host loop's results differ");
         self.at_most("host loop / native", simulated.processor_seconds / native.processor_seconds, 40.0);
         Ok(())
@@ -167,7 +170,7 @@ impl<'a> Bench<'a> {
         const ELEMENTS: u32 = 1 << 24;
         for (name, arrays) in [("add", 3.0), ("scatter", 1.0)] {
             let usage =
-                measure::once(self.simulated("kernels.cu", &[]).args([name, &ELEMENTS.to_string(), "1"]))?;
+                measure::once(self.kernel(name, ELEMENTS, &[]).arg("1"))?;
             let ratio = (usage.peak_bytes as f64 - 64.0 * MIB) / (arrays * 4.0 * f64::from(ELEMENTS));
             self.at_most(&format!("{name}: peak memory less 64 MiB / allocations"), ratio, 6.0);
         }
@@ -176,8 +179,10 @@ impl<'a> Bench<'a> {
 
     fn scaling(&mut self) -> Result<()> {
         for Workload { name, size, launches, larger: (large, factor), .. } in WORKLOADS {
-            let small = self.launches(name, size, &["--jobs", "1"], launches)?;
-            let large = self.launches(name, large, &["--jobs", "1"], launches / 10)?;
+            let [small, large] = measure::each([
+                (&|| self.kernel(name, size, ONE_THREAD), 2 * launches),
+                (&|| self.kernel(name, large, ONE_THREAD), launches / 5),
+            ])?;
             let ratio = large.processor_seconds / small.processor_seconds * 10.0 / factor;
             self.at_most(&format!("{name}: ten times the work / the work"), ratio, 12.0);
         }

@@ -110,6 +110,10 @@ fn endless_programs_meet_a_limit_at_their_line() {
     for source in [
         kernel("while (i < n) {}"),
         kernel("for (unsigned u = n; u >= 0; u--) i++;"),
+        kernel("for (int s = 0; s < n; s *= 2) i++;"),
+        kernel("for (unsigned s = n; s + 1 > 0; s /= 2) __syncthreads();"),
+        "__global__ void k() {}\nint main() { k<<<dim3(2000000000, 60000), 1024>>>(); }".to_owned(),
+        host("for (unsigned char c = 0; c < 300; c++) for (int k = 0; k < 9; k++) sum += k;"),
         host("while (i < n) sum += 2;"),
         host("for (;;) sum++;"),
         format!("{recursive}int main() {{ return down(0); }}"),
@@ -120,6 +124,18 @@ fn endless_programs_meet_a_limit_at_their_line() {
             report.findings.iter().map(|finding| (finding.kind.name(), finding.line)).collect();
         assert_eq!(ends, [("limit", 2)], "{source}");
     }
+}
+
+#[test]
+fn a_wait_that_counts_its_tries_is_still_a_deadlock() {
+    let source = "#include \"support.h\"
+        __global__ void k(volatile int *flag, int *out) {
+            int tries = 0;
+            while (*flag == 0) tries++;
+            *out = tries;
+        }
+        int main() { k<<<1, 1>>>(zeros<int>(1), zeros<int>(1)); recover(); }";
+    assert_eq!(found(&run(source, Options::default())), [(4, "error: sync".to_owned())].into());
 }
 
 #[test]

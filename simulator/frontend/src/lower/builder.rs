@@ -229,7 +229,8 @@ impl<'b, 'l, 'a> Builder<'b, 'l, 'a> {
     }
 
     pub fn new_slot(&mut self, name: &str, ty: Type, align: u64) -> ir::SlotId {
-        self.function.slots.push(ir::Slot { name: name.into(), size: self.checker().size(ty), align });
+        let (size, declared) = (self.checker().size(ty), self.function.location);
+        self.function.slots.push(ir::Slot { name: name.into(), declared, size, align });
         self.leaves.push(shapes::leaves(self.checker(), ty));
         ir::SlotId(self.function.slots.len() as u32 - 1)
     }
@@ -241,6 +242,7 @@ impl<'b, 'l, 'a> Builder<'b, 'l, 'a> {
         let local = &self.checker().locals[id.0];
         let slot =
             self.new_slot(local.name, local.stored, local.align.max(self.checker().align(local.stored)));
+        self.function.slots[slot.index()].declared = self.linker.location(local.span);
         self.slots.insert(id, slot);
         slot
     }

@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 
 use warpsim_ir::{Compare, Function, Op, Operand, Program, Reg, Side};
 
-use super::{accesses, only_computes, reads, successors};
+use super::only_computes;
 
 /// Whether `pc`, the target of a backward jump just taken, starts a loop whose exits depend on nothing that changes.
 /// None if no loop starts there.
 pub fn is_endless(program: &Program, function: &Function, pc: usize) -> Option<bool> {
-    let end = (pc..function.code.len()).rfind(|&end| successors(function, end).any(|next| next == pc))?;
+    let end = (pc..function.code.len()).rfind(|&end| function.successors(end).any(|next| next == pc))?;
     let ops = || function.code[pc..=end].iter().map(|instruction| &instruction.op);
     let escapes = |op: &Op| matches!(op, Op::Call { .. }) && !only_computes(program, op);
     // In a kernel, other threads can change memory.
-    let memory_is_fixed = function.side == Side::Host && ops().all(|op| accesses(op)[1].is_none());
+    let memory_is_fixed = function.side == Side::Host && ops().all(|op| op.accesses()[1].is_none());
     Some(!ops().any(escapes) && (Loop { function, body: pc..=end, memory_is_fixed }).never_leaves())
 }
 
@@ -28,7 +28,7 @@ impl Loop<'_> {
     fn never_leaves(&self) -> bool {
         let mut straight = true;
         self.body.clone().all(|pc| {
-            let leaves = successors(self.function, pc).any(|next| !self.body.contains(&next));
+            let leaves = self.function.successors(pc).any(|next| !self.body.contains(&next));
             match self.function.code[pc].op {
                 Op::Branch { condition, .. } if leaves => straight && self.is_fixed(condition, pc, 8),
                 Op::Branch { .. } => {
@@ -60,7 +60,7 @@ impl Loop<'_> {
             Op::Load { from, .. } if from.volatile || !self.memory_is_fixed => false,
             _ => {
                 let mut inputs: Vec<Reg> = Vec::new();
-                reads(op, |input, _| inputs.push(input));
+                op.for_each_read(|input, _| inputs.push(input));
                 inputs.into_iter().all(|input| self.is_fixed(Operand::Reg(input), pc, depth - 1))
             }
         }

@@ -1,10 +1,9 @@
-//! Whether a register's value can still be read. Asked only of registers that hold undefined values.
+//! Whether a register's value can still be read. Each is solved when first asked about.
 
 use std::sync::OnceLock;
 
 use warpsim_ir::{Function, Reg};
 
-use super::{is_read, successors};
 use crate::memory::Bits;
 
 pub struct Liveness {
@@ -31,12 +30,12 @@ impl Liveness {
         let predecessors = self.predecessors.get_or_init(|| {
             let mut lists = vec![Vec::new(); code.len()];
             for pc in 0..code.len() {
-                successors(function, pc).for_each(|next| lists[next].push(pc as u32));
+                function.successors(pc).for_each(|next| lists[next].push(pc as u32));
             }
             lists
         });
         let mut live = Bits::new(code.len());
-        let mut pending: Vec<usize> = (0..code.len()).filter(|&pc| is_read(&code[pc].op, reg)).collect();
+        let mut pending: Vec<usize> = (0..code.len()).filter(|&pc| code[pc].op.reads(reg)).collect();
         while let Some(pc) = pending.pop() {
             if live.insert(pc) {
                 let earlier = predecessors[pc].iter().map(|&pc| pc as usize);

@@ -4,8 +4,6 @@
 
 use warpsim_ir::{Address, Base, Function, GlobalId, Op, Operand, Type};
 
-use super::reads;
-
 /// A set of roots. Beyond 63, each root is taken for all of them.
 pub type Roots = u64;
 
@@ -32,8 +30,7 @@ impl Provenance {
         for instruction in &kernel.code {
             let taken =
                 if let Op::AddressOf { address, .. } = &instruction.op { Some(address) } else { None };
-            let accessed =
-                super::accesses(&instruction.op).into_iter().flatten().map(|access| &access.address);
+            let accessed = instruction.op.accesses().into_iter().flatten().map(|access| &access.address);
             for address in accessed.chain(taken) {
                 if let Base::Global(global) = address.base
                     && !this.globals.contains(&global)
@@ -57,7 +54,7 @@ impl Provenance {
             match op {
                 Op::Load { .. } | Op::Call { .. } | Op::Reinterpret { .. } => roots = ANY,
                 Op::AddressOf { address, .. } => roots |= self.of_address(address),
-                _ => reads(op, |reg, _| roots |= self.registers[reg.index()]),
+                _ => op.for_each_read(|reg, _| roots |= self.registers[reg.index()]),
             }
             changed |= std::mem::replace(&mut self.registers[to.index()], roots) != roots;
         }

@@ -65,6 +65,10 @@ impl Machine<'_> {
         if blocks == 0 || threads == 0 || threads > u64::from(limits::THREADS_PER_BLOCK) {
             return Ok(LaunchResult::default());
         }
+        // Each warp takes a step at least.
+        if blocks.saturating_mul(threads.div_ceil(WARP_SIZE as u64)) > self.settings.limits.work {
+            return Err(Stop::Limit { limit: Limit::Work, location: launch.location });
+        }
         self.check_block_memory(launch, threads)?;
         let decode =
             || Rc::new(code::decode(self.program, launch.kernel, &self.globals, self.settings.checks));

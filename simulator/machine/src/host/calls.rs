@@ -8,7 +8,7 @@ use super::code::{self, Arguments, Target};
 use super::{Frame, Pause};
 use crate::memory::{Reach, pointer};
 use crate::undefined::Taints;
-use crate::{Limit, Machine, Problem, Space, Stop, Value, analysis};
+use crate::{Limit, Machine, Problem, Space, Stop, Value};
 
 /// The registers of all calls in progress may take this many bytes.
 const STACK_BYTES: usize = 256 << 20;
@@ -88,7 +88,7 @@ impl Machine<'_> {
         let code = Rc::clone(self.host.routines[id.index()].code.get_or_insert_with(decode));
         let mut registers = code.registers.clone();
         for (index, slot) in function.slots.iter().enumerate() {
-            let declared = analysis::declaration(function, index);
+            let declared = slot.declared;
             let location = if self.program.is_readers(declared) { declared } else { self.location() };
             registers[code.slots + index] =
                 self.memory.allocate(Space::Stack, slot.size, &slot.name, location)?;

@@ -224,7 +224,7 @@ impl Decoder<'_> {
         let start = self.code.arguments.len() as u32;
         for &argument in arguments {
             let register = self.operand(argument);
-            self.code.arguments.push((register, analysis::type_of(self.function, argument)));
+            self.code.arguments.push((register, self.function.type_of(argument)));
         }
         self.leave(Exit::Call(target, Arguments { start, end: self.code.arguments.len() as u32, to }))
     }

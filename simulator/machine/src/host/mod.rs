@@ -9,11 +9,11 @@ mod step;
 
 use std::rc::Rc;
 
-use warpsim_ir::{ExternalId, Function, FunctionId, Location, Op, Program};
+use warpsim_ir::{ExternalId, Function, FunctionId, Location, Op, Program, Role};
 
 use self::code::{Code, Exit};
 use self::fast::{Interrupt, Registers};
-use crate::analysis::{self, Role};
+use crate::analysis::{self};
 use crate::memory::{Reach, pointer};
 use crate::undefined::{Cause, Origin, Taint, Taints};
 use crate::{Limit, Machine, Problem, Stop, Value};
@@ -176,6 +176,14 @@ impl<'a> Machine<'a> {
         let (function, pc) = (self.function_of(index), self.host.frames[index].pc as usize);
         if self.host.frames[index].taints.is_empty() && self.is_endless(function, pc) {
             return Err(Stop::Limit { limit: Limit::EndlessLoop, location: self.location() });
+        }
+        if self.budget.may_search() {
+            let registers = &self.host.frames[index].registers;
+            let start = analysis::endless_cycle(self.program, function, pc, |reg| registers[reg], |_| false);
+            if let Some(start) = start {
+                self.host.frames[index].pc = start as u32;
+                return Err(Stop::Limit { limit: Limit::EndlessLoop, location: self.location() });
+            }
         }
         self.charge(0)
     }

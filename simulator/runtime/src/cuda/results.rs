@@ -1,9 +1,7 @@
 //! Decides whether the program looks at what a CUDA call returns.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use warpsim_ir::{
-    Address, Base, Callee, Function, FunctionId, Location, Op, Operand, Program, Reg, Side, Type,
-};
+use warpsim_ir::{Callee, Function, FunctionId, Location, Op, Program, Reg, Side, Type};
 
 #[derive(Default)]
 pub(super) struct Results(FxHashMap<Location, bool>);
@@ -86,53 +84,23 @@ fn gives_error(program: &Program, callee: Callee) -> bool {
 impl CallSite {
     /// Follows the result, and its copies, along every path until each is overwritten.
     fn fate(&self, program: &Program) -> Fate {
-        let code = &program.functions[self.caller.index()].code;
+        let function = &program.functions[self.caller.index()];
         let (mut fate, mut seen) = (Fate::Dropped, FxHashSet::default());
         let mut paths = Vec::from_iter(self.result.map(|result| (self.next, result)));
         while let Some((at, held)) = paths.pop() {
-            let Some(instruction) = code.get(at).filter(|_| seen.insert((at, held))) else { continue };
-            let (operands, written) = effects(&instruction.op);
+            let Some(instruction) = function.code.get(at).filter(|_| seen.insert((at, held))) else {
+                continue;
+            };
             match instruction.op {
-                _ if !operands.contains(&Operand::Reg(held)) => {}
+                _ if !instruction.op.reads(held) => {}
                 Op::Move { to, .. } => paths.push((at + 1, to)),
                 Op::Return { .. } => fate = Fate::Returned,
                 _ => return Fate::Used,
             }
-            match instruction.op {
-                Op::Jump { target } => paths.push((target as usize, held)),
-                Op::Branch { then, otherwise, .. } => {
-                    paths.extend([then, otherwise].map(|to| (to as usize, held)))
-                }
-                Op::Return { .. } => {}
-                _ if written == Some(held) => {}
-                _ => paths.push((at + 1, held)),
+            if instruction.op.result() != Some(held) {
+                paths.extend(function.successors(at).map(|next| (next, held)));
             }
         }
         fate
-    }
-}
-
-/// The values that an instruction reads, and the register that it writes.
-fn effects(op: &Op) -> (Vec<Operand>, Option<Reg>) {
-    let parts = |address: &Address| {
-        let base = if let Base::Pointer(pointer) = address.base { Some(pointer) } else { None };
-        base.into_iter().chain(address.index.map(|index| Operand::Reg(index.reg))).collect()
-    };
-    match op {
-        Op::Move { to, from: value }
-        | Op::Unary { to, value, .. }
-        | Op::Convert { to, value, .. }
-        | Op::Reinterpret { to, value } => (vec![*value], Some(*to)),
-        Op::Binary { to, left, right, .. } | Op::Compare { to, left, right, .. } => {
-            (vec![*left, *right], Some(*to))
-        }
-        Op::Load { to, from, .. } => (parts(&from.address), Some(*to)),
-        Op::AddressOf { to, address } => (parts(address), Some(*to)),
-        Op::Undefined { to, .. } | Op::FunctionAddress { to, .. } => (Vec::new(), Some(*to)),
-        Op::Call { arguments, to, .. } => (arguments.clone(), *to),
-        Op::Store { value, .. } | Op::Branch { condition: value, .. } | Op::Return { value: Some(value) } => {
-            (vec![*value], None)
-        }
-        _ => (Vec::new(), None),
     }
 }

@@ -14,17 +14,9 @@ const JUST_BELOW_ZERO: std::ops::Range<i64> = (1 << 32) - (1 << 20)..1 << 32;
 
 impl Words {
     fn with_origin(self, touched: &Touched<'_>) -> Self {
-        let Region { name, size, created, .. } = touched.region;
+        let Region { size, created, .. } = touched.region;
         let Text { en, zh } = space(touched.region.space);
-        // A local variable of the host is known only by its function.
-        let role = match touched.region.space {
-            Space::Stack if !name.is_empty() => text!(
-                "`{name}`, {size} bytes of {en}, is declared in this function",
-                "`{name}`（{size} 字节的{zh}）在这个函数里声明",
-            ),
-            _ => text!("{size} bytes of {en}, from here", "{size} 字节的{zh}，来自这里"),
-        };
-        self.also(*created, role)
+        self.also(*created, text!("{size} bytes of {en}, from here", "{size} 字节的{zh}，来自这里"))
     }
 }
 

@@ -77,8 +77,8 @@ fn past_limit(limit: Limit, limits: &Limits, location: Location) -> Finding {
             "endless_loop",
             text!("this loop never ends", "这个循环永远不会结束"),
             text!(
-                "nothing in it changes the values that its condition tests",
-                "循环里没有任何语句会改变它的条件所用的值"
+                "the values that its condition tests never change, or only come round again",
+                "它的条件所用的值从不改变，或者只是周而复始"
             ),
         ),
         Limit::Recursion => (

@@ -4,7 +4,6 @@ use warpsim_model::lanes;
 
 use super::span::Request;
 use super::{Addresses, Span};
-use crate::analysis;
 use crate::device::races::Shadow;
 use crate::device::warp::{Executor, Lanes};
 use crate::device::{Halt, Outcome};
@@ -138,13 +137,13 @@ impl Executor<'_, '_> {
             }
             Area::Local(index) => {
                 let slot = &self.warp.locals.slots[index];
-                let function = &self.plan.program.functions[slot.function.index()];
+                let variable = &self.plan.program.functions[slot.function.index()].slots[slot.index];
                 Region {
-                    name: function.slots[slot.index].name.clone(),
+                    name: variable.name.clone(),
                     space: Space::Local,
                     start: pointer::of_local(self.plan.tag, index as u32),
                     size: slot.size as u64,
-                    created: analysis::declaration(function, slot.index),
+                    created: Some(variable.declared).filter(|&at| self.plan.program.is_readers(at)).unwrap_or_default(),
                     freed: None,
                 }
             }

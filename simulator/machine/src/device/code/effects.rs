@@ -4,7 +4,6 @@ use warpsim_ir::{Callee, Function, Op, Program, Reg};
 
 use super::{Atomic, Intrinsic};
 use crate::analysis::roots::{ANY, Provenance, Roots};
-use crate::analysis::{self, accesses, successors};
 
 /// How far ahead to look for the branch or the atomic that a load belongs to.
 const NEARBY: usize = 64;
@@ -30,7 +29,8 @@ impl Effects<'_> {
                 })
             }
             Op::Call { .. } => [ANY; 2],
-            _ => accesses(op)
+            _ => op
+                .accesses()
                 .map(|access| access.map_or(0, |access| self.provenance.of_address(&access.address))),
         }
     }
@@ -48,7 +48,7 @@ impl Effects<'_> {
                 Some(Intrinsic::AsyncWait) => return ANY,
                 _ => {
                     roots |= self.of(&code[pc].op)[1];
-                    pending.extend(successors(self.function, pc));
+                    pending.extend(self.function.successors(pc));
                 }
             }
         }
@@ -60,8 +60,8 @@ impl Effects<'_> {
         let code = &self.function.code;
         let loops_back = (pc..code.len())
             .take(NEARBY)
-            .take_while(|&later| accesses(&code[later].op)[1].is_none())
-            .any(|later| successors(self.function, later).any(|next| next <= pc));
+            .take_while(|&later| code[later].op.accesses()[1].is_none())
+            .any(|later| self.function.successors(later).any(|next| next <= pc));
         loops_back && self.feeds(pc, |op| matches!(op, Op::Branch { .. }))
     }
 
@@ -86,7 +86,7 @@ impl Effects<'_> {
         let code = &self.function.code;
         let mut derived: Vec<Reg> = code[pc].op.result().into_iter().collect();
         code[pc + 1..].iter().take(NEARBY).any(|instruction| {
-            let reads = derived.iter().any(|&reg| analysis::is_read(&instruction.op, reg));
+            let reads = derived.iter().any(|&reg| instruction.op.reads(reg));
             derived.extend(instruction.op.result().filter(|_| reads));
             reads && wanted(&instruction.op)
         })

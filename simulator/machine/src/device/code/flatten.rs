@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use warpsim_ir::{Address, Base, Function, Home, Index, Op, Operand, Reg, Scalar};
 
-use crate::analysis::{self, accesses};
+use crate::analysis::{self};
 
 /// How far from a row's address its uses may be.
 const NEARBY: usize = 24;
@@ -47,7 +47,8 @@ pub fn flatten(function: &Function) -> FxHashMap<Reg, Flattened> {
 fn common_index<'a>(ops: impl Iterator<Item = &'a Op>, pointer: Reg) -> Option<(Index, u32)> {
     let (mut common, mut uses, mut changed) = (None, 0, Vec::new());
     for op in ops {
-        for access in accesses(op)
+        for access in op
+            .accesses()
             .into_iter()
             .flatten()
             .filter(|access| access.address.base == Base::Pointer(Operand::Reg(pointer)))

@@ -32,7 +32,7 @@ pub fn assign_rows(function: &Function) -> (Vec<u32>, u32) {
     let mut spare: [Vec<u32>; 2] = Default::default();
     for (pc, instruction) in function.code.iter().enumerate() {
         let mut named: Vec<usize> = Vec::new();
-        analysis::reads(&instruction.op, |reg, _| named.push(reg.index()));
+        instruction.op.for_each_read(|reg, _| named.push(reg.index()));
         if let Some(reg) = instruction.op.result().map(Reg::index) {
             rows[reg].get_or_insert_with(|| spare[wide(reg)].pop().unwrap_or_else(|| fresh(reg)));
             named.push(reg);
@@ -83,7 +83,7 @@ fn lives(function: &Function) -> Vec<Life> {
             let temporary = stays || (writes && *life == Life::Unseen);
             *life = if temporary { Life::Temporary { block: current, last: pc } } else { Life::Lasting };
         };
-        analysis::reads(&instruction.op, |reg, _| note(reg, false));
+        instruction.op.for_each_read(|reg, _| note(reg, false));
         instruction.op.result().into_iter().for_each(|reg| note(reg, true));
     }
     lives

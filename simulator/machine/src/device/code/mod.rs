@@ -10,6 +10,8 @@ mod predication;
 mod quick;
 mod register;
 
+use std::sync::OnceLock;
+
 use warpsim_ir::{ExternalId, FunctionId, GlobalId, Location, Scalar, SubjectId};
 
 pub use self::decode::decode;
@@ -69,6 +71,8 @@ pub struct Routine {
     /// The parameters that the function assigns to.
     pub reassigned: Vec<usize>,
     pub liveness: Liveness,
+    /// For each register, whether it can decide a branch, an address or a call. Found when first wanted.
+    pub deciding: OnceLock<Vec<bool>>,
 }
 
 #[derive(Clone, Copy)]

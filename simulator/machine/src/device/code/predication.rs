@@ -9,7 +9,6 @@ use std::ops::Range;
 use warpsim_ir::{Access, Base, Binary, BuiltIn, Op, Operand, Reg, Scalar, Space};
 
 use super::effects::Effects;
-use crate::analysis::{self, accesses, successors};
 
 /// The most instructions in an arm: in general, when all lanes agree on the condition, and with a global load to start early.
 const SHORT: u32 = 8;
@@ -76,7 +75,7 @@ impl Effects<'_> {
         let Op::Branch { .. } = self.op(branch) else { return None };
         let (mut pc, mut end) = (branch, branch + 1);
         while pc < end {
-            for next in successors(self.function, pc) {
+            for next in self.function.successors(pc) {
                 end = Some(end.max(next)).filter(|end| next > branch && end - branch <= HORIZON)?;
             }
             pc += 1;
@@ -98,7 +97,7 @@ impl Effects<'_> {
         }
         let arms = self.arms(body.clone());
         let loads =
-            body.clone().any(|pc| accesses(self.op(pc))[0].is_some_and(|access| self.is_global(access)));
+            body.clone().any(|pc| self.op(pc).accesses()[0].is_some_and(|access| self.is_global(access)));
         let is_else_if = |outer: Conditional| {
             outer.end == conditional.end
                 && arms.len() == 1
@@ -127,11 +126,11 @@ impl Effects<'_> {
     }
 
     fn loops(&self, pc: usize) -> bool {
-        successors(self.function, pc).any(|next| next <= pc)
+        self.function.successors(pc).any(|next| next <= pc)
     }
 
     fn touches_memory(&self, pc: usize) -> bool {
-        accesses(self.op(pc)).into_iter().flatten().any(is_in_memory)
+        self.op(pc).accesses().into_iter().flatten().any(is_in_memory)
     }
 
     fn is_global(&self, access: &Access) -> bool {
@@ -144,13 +143,13 @@ impl Effects<'_> {
         let (mut parameters, mut arrays, mut count) = (Vec::new(), Vec::new(), 0);
         for op in code.map(|pc| self.op(pc)) {
             count += self.own_instructions(op)?;
-            analysis::reads(op, |reg, _| {
+            op.for_each_read(|reg, _| {
                 let is_float = matches!(op, Op::Binary { scalar, .. } | Op::MultiplyAdd { scalar, .. } if scalar.is_float());
                 if reg.0 < self.function.parameters && !is_float && !parameters.contains(&reg) {
                     parameters.push(reg);
                 }
             });
-            for access in accesses(op).into_iter().flatten().filter(|access| self.is_global(access)) {
+            for access in op.accesses().into_iter().flatten().filter(|access| self.is_global(access)) {
                 if !arrays.contains(&access.address.base) {
                     arrays.push(access.address.base);
                 }
@@ -161,7 +160,7 @@ impl Effects<'_> {
 
     fn own_instructions(&self, op: &Op) -> Option<u32> {
         let in_memory =
-            accesses(op).into_iter().flatten().filter(|access| is_in_memory(access)).count() as u32;
+            op.accesses().into_iter().flatten().filter(|access| is_in_memory(access)).count() as u32;
         match *op {
             Op::Copy { size, align, .. } | Op::Zero { size, align, .. } => {
                 u32::try_from(size / u64::from(super::piece(size, align)))
@@ -193,7 +192,7 @@ impl Effects<'_> {
                 op,
                 Op::BuiltIn { variable: BuiltIn::ThreadIdx, .. } | Op::Load { .. } | Op::Call { .. }
             );
-            analysis::reads(op, |reg, _| varies |= varying[reg.index()]);
+            op.for_each_read(|reg, _| varies |= varying[reg.index()]);
             op.result().is_some_and(|to: Reg| varies && !std::mem::replace(&mut varying[to.index()], true))
         };
         while self.function.code.iter().filter(|instruction| spread(&instruction.op)).count() > 0 {}

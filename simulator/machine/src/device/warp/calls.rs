@@ -46,7 +46,11 @@ impl Executor<'_, '_> {
             Intrinsic::Fence(scope) if self.plan.checks => self.fence(scope, mask),
             Intrinsic::ActiveMask => call.to.fill(rows, mask.into(), active.partial()),
             Intrinsic::Lane => rows[call.to.row as usize].assign(lane_numbers(), active.partial()),
-            Intrinsic::Clock => call.to.fill(rows, self.block.work(&self.worker.budget), active.partial()),
+            Intrinsic::Clock => {
+                call.to.fill(rows, self.block.work(&self.worker.budget), active.partial());
+                // A wait that watches the clock may give up, so it is never stuck.
+                self.warp.fingerprint = 0;
+            }
             Intrinsic::MatrixLoad => self.load_matrix(call, pc, active)?,
             Intrinsic::MatrixStore => self.store_matrix(call, pc, active)?,
             Intrinsic::MatrixMultiply => self.multiply_matrices(call, pc, active)?,

@@ -1,13 +1,15 @@
 //! What happens at the top of a loop: limits are checked, and a group that waits for others lets them run.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
+use warpsim_ir::{Op, Reg, Role};
 use warpsim_model::FULL_MASK;
 
-use super::{Executor, Status, Wait, Warp};
+use super::{Executor, Frame, Group, Status, Wait, Warp};
 use crate::device::access::Span;
-use crate::device::{Halt, Outcome};
+use crate::device::{Halt, Intrinsic, Outcome};
+use crate::ops::rows::first_lane;
 use crate::{Limit, Stop, analysis};
 
 /// A group steps aside after reading one address in vain this often.
@@ -21,12 +23,6 @@ impl Warp {
         let poll = (site, span.high, span.first);
         let repeated = std::mem::replace(&mut self.last_poll, poll) == poll;
         self.polls = if repeated { self.polls + 1 } else { 0 };
-    }
-
-    pub(super) fn step_aside(&mut self) -> Status {
-        self.frame.wake(Wait::Turn, FULL_MASK, 0);
-        let fingerprint = FxBuildHasher.hash_one((&self.frame.rows, &self.frame.groups, &self.locals.words));
-        Status::SteppedAside { stuck: std::mem::replace(&mut self.fingerprint, fingerprint) == fingerprint }
     }
 }
 
@@ -44,8 +40,9 @@ impl Executor<'_, '_> {
     pub(super) fn pause(&mut self, step: u32, mask: u32) -> Outcome<Option<Status>> {
         let location = self.plan.code.locations[step as usize];
         self.worker.check_budget(self.block, location)?;
-        let (long, (function, pc)) = (self.warp.laps >= LAPS, self.instruction_at(step));
-        if long && analysis::is_endless(self.plan.program, function, pc) == Some(true) {
+        let long = self.warp.laps >= LAPS;
+        if let Some(start) = long.then(|| self.endless_loop(step, first_lane(mask))).flatten() {
+            let location = self.plan.code.locations[start as usize];
             return Err(Halt::Stop(Stop::Limit { limit: Limit::EndlessLoop, location }).into());
         }
         let aside = self.warp.polls >= PATIENCE || (long && self.plan.code.traits.waits);
@@ -54,5 +51,43 @@ impl Executor<'_, '_> {
             (self.warp.polls, self.warp.laps) = (0, 0);
         }
         Ok((long && !aside).then_some(Status::SteppedAside { stuck: false }))
+    }
+
+    /// The first step of a loop that the lane, now at `step`, will never leave.
+    fn endless_loop(&mut self, step: u32, lane: usize) -> Option<u32> {
+        let (plan, frame, (function, pc)) = (self.plan, &self.warp.frame, self.instruction_at(step));
+        if analysis::is_endless(plan.program, function, pc) == Some(true) {
+            return Some(step);
+        }
+        let register = |reg| plan.register(frame.routine, reg).get(&frame.rows, lane);
+        let returns = |op: &Op| {
+            let intrinsic = plan.program.external_called(op).and_then(Intrinsic::named);
+            intrinsic.is_some_and(|intrinsic| !matches!(intrinsic, Intrinsic::Assert | Intrinsic::Trap))
+        };
+        self.worker.budget.may_search().then_some(())?;
+        let start = analysis::endless_cycle(plan.program, function, pc, register, returns)?;
+        Some(plan.code.routines[frame.routine].first_step + start as u32)
+    }
+
+    /// A warp is stuck if nothing that can decide its path has changed since last time. A count of its tries cannot.
+    pub(super) fn step_aside(&mut self) -> Status {
+        let (plan, warp) = (self.plan, &mut *self.warp);
+        warp.frame.wake(Wait::Turn, FULL_MASK, 0);
+        let Frame { routine, ref rows, ref groups, .. } = warp.frame;
+        let (code, function) = (&plan.code.routines[routine], plan.function(routine));
+        let matters = |_: &Op, role| matches!(role, Role::Decisive | Role::Argument);
+        let deciding = code.deciding.get_or_init(|| analysis::registers_behind(function, matters));
+        let is_live = |reg: usize| {
+            let at = |group: &Group| (group.step - code.first_step) as usize;
+            groups.iter().any(|group| code.liveness.is_live(function, Reg(reg as u32), at(group)))
+        };
+        let mut hasher = FxHasher::default();
+        (groups, &warp.locals.words).hash(&mut hasher);
+        for reg in (0..deciding.len()).filter(|&reg| deciding[reg] && is_live(reg)) {
+            plan.register(routine, reg).all(rows).hash(&mut hasher);
+        }
+        Status::SteppedAside {
+            stuck: std::mem::replace(&mut warp.fingerprint, hasher.finish()) == hasher.finish(),
+        }
     }
 }

@@ -261,7 +261,7 @@ impl Executor<'_, '_> {
             self.pop_frame();
         } else if self.complete_collective(false)? {
         } else if any(&self.warp.frame, Wait::Turn) {
-            return Ok(Some(self.warp.step_aside()));
+            return Ok(Some(self.step_aside()));
         } else if !self.complete_collective(true)? {
             return Ok(Some(Status::AtBarrier));
         }

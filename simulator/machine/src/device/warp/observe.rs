@@ -1,9 +1,8 @@
 //! The slow look at a step, for a warp that holds undefined values or is being traced.
 
-use warpsim_ir::{Function, Op, Reg};
+use warpsim_ir::{Function, Op, Reg, Role};
 
 use super::Executor;
-use crate::analysis::Role;
 use crate::device::Outcome;
 use crate::device::code::{Collective, Intrinsic, Step, Target};
 use crate::ops::rows::first_lane;

@@ -13,8 +13,8 @@ use super::effects::Effects;
 use super::flatten::{Flattened, flatten};
 use super::{Code, Quick, Register, Routine, Step, Target, layout, piece, quick};
 use crate::Action;
+use crate::analysis::Liveness;
 use crate::analysis::roots::Provenance;
-use crate::analysis::{self, Liveness};
 use crate::memory::pointer;
 use crate::ops::arithmetic;
 use crate::ops::dispatch::Doors;
@@ -40,6 +40,7 @@ pub fn decode(program: &Program, kernel: FunctionId, globals: &[u64], checks: bo
             template: vec![Row::splat(0); count as usize + 2],
             reassigned: reassigned.map(|reg| reg as usize).collect(),
             liveness: Liveness::new(function),
+            deciding: Default::default(),
         };
         let effects = Effects { program, function, provenance: Provenance::new(function) };
         let (constants, spare) = (FxHashMap::default(), count);
@@ -127,7 +128,7 @@ impl Decoder<'_> {
     }
 
     fn register(&mut self, operand: Operand) -> Register {
-        let ty = analysis::type_of(self.effects.function, operand);
+        let ty = self.effects.function.type_of(operand);
         let template = &mut self.routine.template;
         let row = match operand {
             Operand::Reg(reg) => self.routine.rows[reg.index()],
