@@ -55,7 +55,9 @@ pub type Repeated<'a, 'b> = (&'b dyn Fn() -> Cmd<'a>, u32);
 
 /// What one repetition adds to each program.
 pub fn each<const N: usize>(programs: [Repeated; N]) -> Result<[Usage; N]> {
-    let runs = programs.iter().flat_map(|&(command, count)| [0, count].map(|count| move || command().arg(count.to_string())));
+    let runs = programs
+        .iter()
+        .flat_map(|&(command, count)| [0, count].map(|count| move || command().arg(count.to_string())));
     let usages = in_turn(&runs.collect::<Vec<_>>())?;
     Ok(std::array::from_fn(|index| {
         let (idle, busy, count) = (&usages[2 * index], &usages[2 * index + 1], f64::from(programs[index].1));

@@ -1,6 +1,6 @@
 //! The simulator against native code, Oclgrind and nvcc, on the programs in simulator/bench.
 
-use super::measure::{self, Usage};
+use super::measure;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
@@ -148,8 +148,10 @@ impl<'a> Bench<'a> {
 
     fn host_loop(&mut self) -> Result<()> {
         let binary = self.native("host_loop.cu")?;
-        let [native, simulated] =
-            measure::each([(&|| self.shell.cmd(&binary), 20), (&|| self.simulated("host_loop.cu", &[]), 20)])?;
+        let [native, simulated] = measure::each([
+            (&|| self.shell.cmd(&binary), 20),
+            (&|| self.simulated("host_loop.cu", &[]), 20),
+        ])?;
         ensure!(native.output == simulated.output, "the host loop's results differ");
         self.at_most("host loop / native", simulated.processor_seconds / native.processor_seconds, 40.0);
         Ok(())
@@ -169,8 +171,7 @@ impl<'a> Bench<'a> {
     fn memory(&mut self) -> Result<()> {
         const ELEMENTS: u32 = 1 << 24;
         for (name, arrays) in [("add", 3.0), ("scatter", 1.0)] {
-            let usage =
-                measure::once(self.kernel(name, ELEMENTS, &[]).arg("1"))?;
+            let usage = measure::once(self.kernel(name, ELEMENTS, &[]).arg("1"))?;
             let ratio = (usage.peak_bytes as f64 - 64.0 * MIB) / (arrays * 4.0 * f64::from(ELEMENTS));
             self.at_most(&format!("{name}: peak memory less 64 MiB / allocations"), ratio, 6.0);
         }

@@ -35,8 +35,8 @@ impl Access {
     }
 
     fn bank_conclusion(&self, wavefronts: u32, ideal: u32) -> String {
-        let shares_words =
-            warpsim_model::sectors::used_bytes(&self.addresses, self.mask, self.width) < self.mask.count_ones() * self.width;
+        let shares_words = warpsim_model::sectors::used_bytes(&self.addresses, self.mask, self.width)
+            < self.mask.count_ones() * self.width;
         if wavefronts > ideal {
             tr!(
                 "A bank gives one word at a time, so lanes that want different words of one bank take turns.",

@@ -240,9 +240,10 @@ impl<'b, 'l, 'a> Builder<'b, 'l, 'a> {
             return *slot;
         }
         let local = &self.checker().locals[id.0];
+        let declared = self.linker.location(local.span);
         let slot =
             self.new_slot(local.name, local.stored, local.align.max(self.checker().align(local.stored)));
-        self.function.slots[slot.index()].declared = self.linker.location(local.span);
+        self.function.slots[slot.index()].declared = declared;
         self.slots.insert(id, slot);
         slot
     }

@@ -143,7 +143,9 @@ impl Executor<'_, '_> {
                     space: Space::Local,
                     start: pointer::of_local(self.plan.tag, index as u32),
                     size: slot.size as u64,
-                    created: Some(variable.declared).filter(|&at| self.plan.program.is_readers(at)).unwrap_or_default(),
+                    created: Some(variable.declared)
+                        .filter(|&at| self.plan.program.is_readers(at))
+                        .unwrap_or_default(),
                     freed: None,
                 }
             }
