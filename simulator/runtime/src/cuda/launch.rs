@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use warpsim_ir::Location;
 use warpsim_lexer::Text;
-use warpsim_machine::{Fault, Launch, LaunchResult, Order};
+use warpsim_machine::{Fault, Launch, LaunchResult, Limit, Order, Stop};
 use warpsim_model::{WARP_SIZE, limits};
 
 use super::errors::{Call, Error, Status, require};
@@ -131,8 +131,9 @@ impl Runtime<'_> {
     /// Runs a kernel and then those that it launched, and gives the steps that they took.
     pub(super) fn run_kernel(&mut self, launch: &Launch, order: &Order) -> Status<u64> {
         let mut steps = 0;
-        let mut waiting = VecDeque::from([(launch.clone(), order.clone())]);
-        while let Some((mut launch, order)) = waiting.pop_front().filter(|_| self.cuda.errors.fault.is_none())
+        let mut waiting = VecDeque::from([(launch.clone(), order.clone(), 0)]);
+        while let Some((mut launch, order, depth)) =
+            waiting.pop_front().filter(|_| self.cuda.errors.fault.is_none())
         {
             let traced = self.config.trace.filter(|(index, _)| *index == self.record.launch_count);
             launch.trace = traced.map(|(_, request)| request);
@@ -141,8 +142,12 @@ impl Runtime<'_> {
             steps += result.work;
             for child in std::mem::take(&mut result.children) {
                 let location = child.location;
+                // Launches that nest are calls in progress, and so are those that wait for their turn.
+                if depth > 0 && depth + waiting.len() >= self.config.settings.limits.recursion as usize {
+                    return Err(Stop::Limit { limit: Limit::Recursion, location }.into());
+                }
                 match self.admit(child) {
-                    Ok(child) => waiting.push_back((child, self.next_order(order.stream))),
+                    Ok(child) => waiting.push_back((child, self.next_order(order.stream), depth + 1)),
                     Err(cause) => self.report(failed_child(location, cause)),
                 }
             }
