@@ -42,6 +42,8 @@ pub struct Exercise {
     pub(crate) cases: Vec<String>,
     #[serde(default)]
     pub(crate) budgets: Vec<Budget>,
+    #[serde(default)]
+    pub(crate) rules: Vec<Rule>,
     /// What to say when the driver's `require` of that name fails.
     #[serde(default)]
     pub(crate) checks: BTreeMap<String, Text>,
@@ -64,6 +66,18 @@ pub(crate) struct Budget {
     pub counter: String,
     pub min: Option<u64>,
     pub max: Option<u64>,
+}
+
+/// A demand on the names in an answer, for a part of the task that no result or counter shows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rule {
+    /// It must use one of these, if there are any.
+    #[serde(default)]
+    pub needs: Vec<String>,
+    #[serde(default)]
+    pub forbids: Vec<String>,
+    pub message: Text,
 }
 
 /// What a whole program must do.

@@ -60,11 +60,14 @@ impl Exercise {
         let mut texts = [&self.title, &self.task, &self.explanation]
             .into_iter()
             .chain(&self.hints)
-            .chain(self.checks.values());
+            .chain(self.checks.values())
+            .chain(self.rules.iter().map(|rule| &rule.message));
         require(
             texts.all(|text| !text.en.is_empty() && !text.zh.is_empty()),
             "every text needs both languages",
         )?;
+        let names_nothing = self.rules.iter().any(|rule| rule.needs.is_empty() && rule.forbids.is_empty());
+        require(!names_nothing, "a rule must have `needs` or `forbids`")?;
         for sizes in &self.cases {
             require(
                 sizes.split(' ').all(is_size),

@@ -114,6 +114,30 @@ fn an_overspent_budget_shows_the_run_of_its_own_case() {
 }
 
 #[test]
+fn a_rule_sees_code_and_not_comments_or_strings() {
+    let copy = "__pipeline_memcpy_async(&tile[t], &in[first + t], sizeof(float));";
+    fails(
+        &edited("15-copy-in-flight", copy, &format!("tile[t] = in[first + t]; // 不用 {copy}")),
+        "",
+        "plain loads",
+    );
+    let leave = "if (n == 0) return;";
+    fails(
+        &edited("14-good-guest", leave, &format!("{leave} cudaStreamSynchronize(stream);")),
+        "",
+        "host wait",
+    );
+    assert!(
+        edited(
+            "14-good-guest",
+            leave,
+            &format!(r#"{leave} puts("cudaDeviceSynchronize"); /* cudaDeviceSynchronize */"#)
+        )
+        .passed
+    );
+}
+
+#[test]
 fn a_standalone_program_checks_every_case() {
     let exercise = Exercise::load(&root().join("vector-add")).unwrap();
     let run = warpsim::run_captured(

@@ -3,6 +3,7 @@
 mod budget;
 mod driver;
 mod program;
+mod rules;
 
 use std::collections::BTreeMap;
 
@@ -48,7 +49,7 @@ pub struct CaseResult {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
-    /// The smallest case that fails; empty if the exercise has none, or the answer does not compile.
+    /// The smallest case that fails; empty if the exercise has none, or the answer breaks a rule or does not compile.
     pub case: String,
     /// Plain text, which may quote what the answer printed.
     pub message: Text,
@@ -91,7 +92,10 @@ pub fn check(
         }
     }
     let overspent = budgets.iter().find(|spent| !spent.met);
-    let failure = overspent.map(|spent| Failure { case: spent.case.clone(), message: spent.complaint() });
+    let failure = match rules::first_broken(&exercise.rules, answer) {
+        Some(rule) => Some(Failure { case: String::new(), message: rule.message.clone() }),
+        None => overspent.map(|spent| Failure { case: spent.case.clone(), message: spent.complaint() }),
+    };
     conclude(cases, budgets, failure, shown.expect("there is at least one case"))
 }
 
