@@ -11,7 +11,6 @@ pub struct Excerpt {
 
 pub enum Part {
     Ptx,
-    Resources,
     Sass,
     /// The stretch of SASS that shows these opcodes best.
     SassWith(&'static [&'static str]),
@@ -31,17 +30,6 @@ pub const EXCERPTS: &[Excerpt] = &[
         file: "matmul_spilled.sass",
         kernel: "matmul_spilled",
         part: Part::SassWith(&["STL", "LDL", "FFMA"]),
-    },
-    Excerpt { file: "matmul_spilled.txt", kernel: "matmul_spilled", part: Part::Resources },
-    Excerpt {
-        file: "wmma_pipelined.sass",
-        kernel: "wmma_pipelined",
-        part: Part::SassWith(&["LDSM", "HMMA"]),
-    },
-    Excerpt {
-        file: "wmma_pipelined_copy.sass",
-        kernel: "wmma_pipelined",
-        part: Part::SassWith(&["LDGSTS", "LDGDEPBAR"]),
     },
 ];
 

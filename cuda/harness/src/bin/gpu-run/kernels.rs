@@ -75,7 +75,6 @@ impl<'a> Compiled<'a> {
             for excerpt in EXCERPTS.iter().filter(|excerpt| excerpt.kernel == name) {
                 let text = match excerpt.part {
                     Part::Ptx => ptx_entry(&ptx, &kernel.symbol).context("the PTX lacks a kernel")?,
-                    Part::Resources => kernel.ptxas.clone(),
                     Part::Sass => sass.text(),
                     Part::SassWith(opcodes) => sass.window(opcodes),
                 };
