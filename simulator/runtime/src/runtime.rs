@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use warpsim_ir::{ExternalId, FunctionId, Program};
 use warpsim_lexer::Text;
-use warpsim_machine::{Limit, Machine, Pause, Problem, Settings, Space, Stop, TraceRequest};
+use warpsim_machine::{Action, Limit, Machine, Party, Pause, Problem, Settings, Space, Stop, TraceRequest};
 use warpsim_model::Architecture;
 
 use crate::call::{Answer, Arguments, Halt, Handler};
@@ -128,8 +128,11 @@ impl<'a> Runtime<'a> {
         let mut all: Vec<_> = self.log.findings.iter().chain(self.cuda.errors.unread()).cloned().collect();
         // Once a kernel has died nothing is copied back, so unset values are only its echo.
         let first_echo = self.cuda.errors.first_fault.unwrap_or(usize::MAX);
-        for (position, found) in self.machine.findings().iter().enumerate() {
-            if position < first_echo || !matches!(found.problem, Problem::Uninitialized { .. }) {
+        let findings = self.machine.findings();
+        for (position, found) in findings.iter().enumerate() {
+            let is_echo = matches!(found.problem, Problem::Uninitialized { .. })
+                && (position >= first_echo || findings.iter().any(|race| lost_race(found, race)));
+            if !is_echo {
                 all.push(((position, usize::MAX), wording::finding(self.program, found)));
             }
         }
@@ -199,6 +202,17 @@ impl<'a> Runtime<'a> {
             None => Err(Stop::Unsupported { external, location: self.machine.location() }.into()),
         }
     }
+}
+
+/// Whether a value was unset only because its read ran ahead of the write that it races with.
+fn lost_race(unset: &warpsim_machine::Finding, race: &warpsim_machine::Finding) -> bool {
+    let (Problem::Uninitialized { target: Some(read), .. }, Problem::Race { target, first, second, .. }) =
+        (&unset.problem, &race.problem)
+    else {
+        return false;
+    };
+    let is_that_read = |party: &Party| party.action == Action::Read && party.location == unset.location;
+    read.region.start == target.region.start && (is_that_read(first) || is_that_read(second))
 }
 
 fn ending(stop: Stop) -> Ending {
