@@ -20,7 +20,7 @@ const PRESETS: &[Preset] = &[
     preset("stride-2", "Stride 2", "步长 2", "stride=2&offset=0&width=4"),
     preset("stride-8", "Stride 8", "步长 8", "stride=8&offset=0&width=4"),
     preset("struct-field", "x of {x, y, z}", "{x, y, z} 中的 x", "stride=3&offset=0&width=4"),
-    preset("float4", "Wide load", "宽加载", "stride=1&offset=0&width=16"),
+    preset("float4", "Wide load", "宽读取", "stride=1&offset=0&width=16"),
     preset("broadcast", "One address", "同一地址", "stride=0&offset=0&width=4"),
 ];
 
