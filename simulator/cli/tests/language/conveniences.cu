@@ -24,6 +24,7 @@ struct Setting {
 int whole(int value) { return value; }
 
 template <class T> struct Box { T held; };
+struct Wraps { template <class T> explicit operator Box<T>() const { return {T(6.5)}; } };
 template <class T> Box(T) -> Box<T>;
 Box(const char *) -> Box<std::string>;
 template <class... F> struct Visitor : F... {};
@@ -53,6 +54,7 @@ int main() {
 
     Box number{2.5}, other{1.5};
     Box text{"guide"};
+    printf("%d ", static_cast<Box<int>>(Wraps()).held);
     Visitor one{[](int x) { return x + 1; }};
     std::vector copy(numbers, numbers + 2);
     std::tuple three(1, 2.5, 'c');

@@ -180,15 +180,9 @@ impl<'a> Checker<'a> {
         self.add_defaults(id, &mut arguments, span)?;
         let arguments =
             this.map(Expr::address).into_iter().chain(self.pass_all(signature, arguments)?).collect();
-        let call = self.finish_call(
-            tree::Call {
-                callee: slot.map_or(Callee::Function(id), Callee::Virtual),
-                arguments,
-                ordered: usize::from(class.is_some()),
-            },
-            signature.returns,
-            span,
-        )?;
+        let callee = slot.map_or(Callee::Function(id), Callee::Virtual);
+        let ordered = usize::from(class.is_some());
+        let call = self.finish_call(tree::Call { callee, arguments, ordered }, signature.returns, span)?;
         self.check_constexpr_call(id, &call)?;
         Ok(match unused {
             Some(object) if !matches!(object.kind, ExprKind::Destination) => {

@@ -5,8 +5,16 @@ use warpsim_lexer::Span;
 use super::Checker;
 use crate::syntax::Cast;
 use crate::tree::{Category, Expr, ExprKind};
-use crate::types::Type;
+use crate::types::{Kind, Type};
 use crate::{Result, problems};
+
+fn drops_qualifiers(value: &Expr, to: Type) -> bool {
+    let targets = match to.kind {
+        Kind::Reference(target) if !target.qualifiers.is_const => Some((value.ty, *target)),
+        _ => value.ty.decayed().pointee().zip(to.pointee()),
+    };
+    targets.is_some_and(|(from, to)| !to.qualifiers.contains(from.qualifiers))
+}
 
 impl Checker<'_> {
     /// `T(arguments)`
@@ -23,6 +31,12 @@ impl Checker<'_> {
             return self.dynamic_cast(value, to, span);
         }
         let shown = self.show_type_of(&value);
+        if matches!(cast, Cast::Static | Cast::Reinterpret)
+            && drops_qualifiers(&value, to)
+            && value.ty.class().is_none()
+        {
+            return Err(problems::cast_drops_const(span, shown, self.show(to)));
+        }
         let result = if to.is_void() {
             Some(Expr::sequence(vec![self.discarded(value)?], Expr::nothing(span)))
         } else if to.is_reference() {

@@ -2,9 +2,9 @@
 
 use warpsim_lexer::Span;
 
-use super::{Checker, Class, Completion, Entity, Field, NonTrivial, ScopeId, ScopeKind, Source};
+use super::{Checker, Class, Completion, Entity, Field, Function, NonTrivial, ScopeId, ScopeKind, Source};
 use crate::intern::Name;
-use crate::syntax::{self, Declaration};
+use crate::syntax::{self, Declaration, Path};
 use crate::tree::{Expr, FunctionId};
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
@@ -135,11 +135,7 @@ impl<'a> Checker<'a> {
     fn declare_members(&mut self, id: ClassId, written: &'a syntax::Class) -> Result<()> {
         let (mut is_public, mut public_names) = (written.starts_public, Vec::new());
         for member in written.members.iter().flatten() {
-            let name = match member {
-                Declaration::Variable(variable) => variable.path.name(),
-                Declaration::Function(function) => function.path.name(),
-                _ => "",
-            };
+            let name = member.path().map_or("", Path::name);
             let names = if is_public { &mut public_names } else { &mut self.classes[id.0].hidden };
             names.push(name);
             match member {
@@ -196,6 +192,14 @@ impl<'a> Checker<'a> {
             None => return,
         }
         self.functions[id.0].virtual_slot = Some(overridden.unwrap_or(table.len() - 1));
+    }
+
+    /// Whether a member function has the slot of one in a base.
+    pub(super) fn overrides(&self, id: FunctionId) -> bool {
+        let Function { class: Some(class), virtual_slot: Some(slot), .. } = self.functions[id.0] else {
+            return false;
+        };
+        self.classes[class.0].bases.iter().any(|(base, _)| slot < self.classes[base.0].virtuals.len())
     }
 
     /// An object's own class must define all its virtual functions, though its bases need not.

@@ -320,7 +320,19 @@ impl<'a> Checker<'a> {
             let known: Vec<_> = inner.values.into_iter().map_while(|value| value).collect();
             return self.deduce_arguments(deduction, patterns, &known);
         }
-        let Some(class) = actual.class() else { return Ok(()) };
+        actual
+            .class()
+            .map_or(Ok(()), |class| self.deduce_from_lineage(deduction, template, patterns, class, path.span))
+    }
+
+    fn deduce_from_lineage(
+        &mut self,
+        deduction: &mut Deduction<'a>,
+        template: TemplateId,
+        patterns: &'a [TemplateArgument],
+        class: ClassId,
+        span: Span,
+    ) -> Result<()> {
         let arguments_of = |checker: &Self, class: ClassId| {
             checker.classes[class.0]
                 .origin
@@ -329,7 +341,7 @@ impl<'a> Checker<'a> {
                 .map(|origin| origin.arguments.clone())
         };
         if arguments_of(self, class).is_none() {
-            tolerate(self.instantiate_class(class, path.span))?;
+            tolerate(self.instantiate_class(class, span))?;
         }
         // Of several bases from one template, take the first that agrees with what is already known.
         let agrees = |arguments: &&Vec<Entity>| {

@@ -21,6 +21,10 @@ fn execution(specifiers: &Specifiers) -> Option<Execution> {
     }
 }
 
+fn is_allocation_operator(written: &syntax::Function) -> bool {
+    ["operator new", "operator delete"].iter().any(|start| written.path.name().starts_with(start))
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn add_function(&mut self, function: Function<'a>) -> FunctionId {
         self.functions.push(function);
@@ -41,12 +45,7 @@ impl<'a> Checker<'a> {
             execution(specifiers).unwrap_or(if follows_caller { Execution::Both } else { Execution::Host });
         // A lambda with no captures needs no object, which lets it become a function pointer.
         let is_captureless = closure.is_some_and(|closure| closure.fields.is_empty());
-        let allocates =
-            ["operator new", "operator delete"].iter().any(|start| written.path.name().starts_with(start));
-        if allocates && class.is_none() && !written.path.is_qualified() && !self.is_bundled(span) {
-            return Err(problems::allocation_operators(span));
-        }
-        let is_static = specifiers.is_static || is_captureless || allocates;
+        let is_static = specifiers.is_static || is_captureless || is_allocation_operator(written);
         let mut defaults: Vec<_> = written
             .signature
             .parameters
@@ -95,7 +94,12 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn check_literal_operator(&self, written: &syntax::Function) -> Result<()> {
+    /// Refuses the operator functions that a program may define and warpsim could not honour.
+    pub(super) fn check_operator(&self, written: &syntax::Function) -> Result<()> {
+        let is_member = self.class_of_scope(self.home()).is_some() || written.path.is_qualified();
+        if is_allocation_operator(written) && !is_member && !self.is_bundled(written.path.span) {
+            return Err(problems::allocation_operators(written.path.span));
+        }
         let takes_digits = match &written.signature.parameters[..] {
             [only] => matches!(only.ty.kind, TypeKind::Pointer(_)),
             parameters => parameters.is_empty(),
@@ -139,7 +143,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn declare_function(&mut self, written: &'a syntax::Function) -> Result<()> {
-        self.check_literal_operator(written)?;
+        self.check_operator(written)?;
         if !self.befriend(written) {
             return Ok(());
         }
@@ -161,6 +165,9 @@ impl<'a> Checker<'a> {
                 match class {
                     Some(class) => self.register_member(class, id),
                     None => self.register_free(home, name, Callable::Function(id), span)?,
+                }
+                if written.specifiers.is_override && !self.overrides(id) {
+                    return Err(problems::overrides_nothing(span, self.show_signature(id)));
                 }
                 id
             }

@@ -5,7 +5,7 @@ use warpsim_lexer::Span;
 use super::deduction::listed_pattern;
 use super::overloads::{Call, Resolution};
 use super::{Callable, Checker, Entity, Pattern, Source, Special};
-use crate::syntax::Initializer;
+use crate::syntax::{CONSTRUCTOR, Initializer};
 use crate::tree::{Expr, ExprKind, FunctionId};
 use crate::types::{Kind, POINTER_BYTES, Qualifiers, Type};
 use crate::{Result, problems};
@@ -85,8 +85,16 @@ impl<'a> Checker<'a> {
             }
         }
         let constructors = self.classes[class.0].constructors.clone();
-        let chosen =
-            self.choose(&self.show(ty.unqualified()), &Call::free(&constructors, &arguments, span))?;
+        let call = Call::free(&constructors, &arguments, span);
+        // Direct initialisation may also use an `explicit` conversion to the class.
+        if let [only] = &arguments[..]
+            && let Some((conversion, _)) = self.conversion_function(only, ty, true)?
+            && !matches!(self.resolve(&call)?, Resolution::Chosen(_))
+        {
+            let converted = self.call_function(conversion, arguments.pop(), Vec::new(), false, span)?;
+            return self.convert(converted, ty);
+        }
+        let chosen = self.choose(&self.show(ty.unqualified()), &call)?;
         self.call_constructor(chosen.function, ty, arguments, span)
     }
 
@@ -97,6 +105,9 @@ impl<'a> Checker<'a> {
         mut arguments: Vec<Expr>,
         span: Span,
     ) -> Result<Expr> {
+        if let (Some(class), Source::Written(_)) = (ty.class(), self.functions[constructor.0].source) {
+            self.check_own_access(class, CONSTRUCTOR, span)?;
+        }
         let needs = self.non_trivial(ty);
         match self.functions[constructor.0].source {
             Source::Implicit(Special::DefaultConstructor) if !needs.construct => {

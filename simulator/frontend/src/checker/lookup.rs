@@ -260,7 +260,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Functions are left alone: their arguments wait for the call.
-    pub(super) fn apply_arguments(&mut self, entity: Entity, segment: &'a Segment) -> Result<Entity> {
+    fn apply_arguments(&mut self, entity: Entity, segment: &'a Segment) -> Result<Entity> {
         let (Some(written), false) = (&segment.arguments, matches!(entity, Entity::Functions(_))) else {
             return Ok(entity);
         };

@@ -5,7 +5,7 @@ use warpsim_lexer::Span;
 use super::names::built_in_variable;
 use super::{Checker, Entity, Field, OverloadSet};
 use crate::intern::Name;
-use crate::syntax::{self, DESTRUCTOR, Path};
+use crate::syntax::{self, CONSTRUCTOR, DESTRUCTOR, Path};
 use crate::tree::{Expr, ExprKind};
 use crate::types::{ClassId, Kind, Qualifiers};
 use crate::{Result, problems};
@@ -81,15 +81,16 @@ impl<'a> Checker<'a> {
         Ok(Some(self.destroy_as(object, true)?.unwrap_or_else(|| Expr::nothing(callee.span))))
     }
 
-    /// Private and protected are treated alike, and a class with any friend is trusted.
     fn check_access(&self, class: ClassId, name: Name, span: Span) -> Result<()> {
-        let Some(owner) = self
+        let owner = self
             .lineage(class)
             .into_iter()
-            .find(|class| self.own(self.classes[class.0].scope, name).is_some())
-        else {
-            return Ok(());
-        };
+            .find(|class| self.own(self.classes[class.0].scope, name).is_some());
+        owner.map_or(Ok(()), |owner| self.check_own_access(owner, name, span))
+    }
+
+    /// Private and protected are treated alike, and a class with any friend is trusted.
+    pub(super) fn check_own_access(&self, owner: ClassId, name: Name, span: Span) -> Result<()> {
         let info = &self.classes[owner.0];
         if !info.hidden.contains(&name) || info.has_friends || self.is_bundled(span) {
             return Ok(());
@@ -100,6 +101,7 @@ impl<'a> Checker<'a> {
         if is_inside {
             Ok(())
         } else {
+            let name = if name == CONSTRUCTOR { info.name } else { name };
             Err(problems::private_member(span, name, self.show(Kind::Class(owner).into())))
         }
     }

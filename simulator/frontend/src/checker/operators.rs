@@ -5,7 +5,7 @@ use warpsim_lexer::{Diagnostic, Span};
 
 use super::overloads::{Call, Resolution};
 use super::run_time_arrays::is_sized_at_run_time;
-use super::{Checker, Entity, tolerate};
+use super::{Checker, Entity, Global, tolerate};
 use crate::intern::{self, Name};
 use crate::tree::{Category, Expr, ExprKind};
 use crate::types::{Kind, Type};
@@ -169,12 +169,9 @@ impl Checker<'_> {
         right: Expr,
         span: Span,
     ) -> Result<Expr> {
-        if operator == "=" && left.ty.class().is_some() && left.ty.kind == right.ty.kind && left.is_place() {
-            self.complete(left.ty, span)?;
-            if !self.non_trivial(left.ty).assign {
-                self.check_assignable(&left)?;
-                return Ok(left.assign(if right.is_place() { right.load() } else { right }).at(span));
-            }
+        if operator == "=" && self.assigns_bytes(&left, &right)? {
+            self.check_assignable(&left)?;
+            return Ok(left.assign(if right.is_place() { right.load() } else { right }).at(span));
         }
         let operands = [left, right];
         if let Some(call) = self.overloaded(operator, &operands, span)? {
@@ -214,8 +211,16 @@ impl Checker<'_> {
         Ok(result.at(span))
     }
 
+    fn assigns_bytes(&mut self, left: &Expr, right: &Expr) -> Result<bool> {
+        if left.ty.class().is_none() || left.ty.kind != right.ty.kind || !left.is_place() {
+            return Ok(false);
+        }
+        self.complete(left.ty, left.span).map(|()| !self.non_trivial(left.ty).assign)
+    }
+
     fn check_assignable(&self, place: &Expr) -> Result<()> {
         let text = || self.sources.snippet(place.span);
+        let is_whole_scalar = matches!(place.kind, ExprKind::Global(_)) && !place.ty.is_compound();
         match place.kind {
             ExprKind::BuiltIn(..) => Err(problems::built_in_is_read_only(place.span, text())),
             _ if place.ty.is_array() => Err(problems::assignment_to_array(place.span, text())),
@@ -223,8 +228,9 @@ impl Checker<'_> {
                 Err(problems::not_assignable(place.span, text()))
             }
             _ if place.ty.qualifiers.is_const => Err(problems::assignment_to_const(place.span, text())),
-            ExprKind::Member { .. } | ExprKind::Deref(_) | ExprKind::Global(_)
-                if self.is_on_device() && self.is_in_constant_memory(place) =>
+            // In host code nvcc only warns, unless the target is a whole scalar.
+            _ if (self.is_on_device() || is_whole_scalar)
+                && self.root_global(place).is_some_and(|global| global.space == Space::Constant) =>
             {
                 Err(problems::assignment_to_constant_memory(place.span, text()))
             }
@@ -232,14 +238,15 @@ impl Checker<'_> {
         }
     }
 
-    fn is_in_constant_memory(&self, place: &Expr) -> bool {
+    /// The global that a place, or an address, lies in.
+    fn root_global(&self, place: &Expr) -> Option<&Global<'_>> {
         match &place.kind {
-            ExprKind::Global(global) => self.globals[global.0].space == Space::Constant,
+            ExprKind::Global(global) => Some(&self.globals[global.0]),
             ExprKind::Member { object: inner, .. }
             | ExprKind::Deref(inner)
             | ExprKind::AddressOf(inner)
-            | ExprKind::Offset { pointer: inner, .. } => self.is_in_constant_memory(inner),
-            _ => false,
+            | ExprKind::Offset { pointer: inner, .. } => self.root_global(inner),
+            _ => None,
         }
     }
 
@@ -283,7 +290,26 @@ impl Checker<'_> {
         if !index.ty.is_integer() {
             return Err(problems::not_an_integer(index.span, self.show(index.ty)));
         }
+        self.check_table_index(&pointer, &index)?;
         Ok(self.built_in_binary("+", pointer, index, span)?.pointed_at())
+    }
+
+    /// A `constexpr` array outside any function is the host's, and the device gets only constants from it.
+    fn check_table_index(&mut self, table: &Expr, index: &Expr) -> Result<()> {
+        let Some(Global { name, span, space: Space::Literal, owner: None, .. }) = self.root_global(table)
+        else {
+            return Ok(());
+        };
+        let (name, is_bundled) = (*name, self.is_bundled(*span));
+        let is_constexpr =
+            self.context.function.is_some_and(|id| self.functions[id.0].specifiers.is_constexpr);
+        if self.is_on_device()
+            && !(is_bundled || is_constexpr || self.context.unevaluated)
+            && self.optional_integer(index)?.is_none()
+        {
+            self.report_late(*problems::host_table_on_device(table.span, name));
+        }
+        Ok(())
     }
 
     fn stride(&mut self, pointer: Type, span: Span) -> Result<i64> {

@@ -140,7 +140,8 @@ impl Checker<'_> {
         match callable {
             Callable::Function(function) => self.functions[function.0].specifiers.is_explicit,
             Callable::Template(template) => {
-                matches!(self.templates[template.0].first.pattern, Pattern::Function(written) if written.specifiers.is_explicit)
+                let pattern = self.templates[template.0].first.pattern;
+                matches!(pattern, Pattern::Function(written) if written.specifiers.is_explicit)
             }
         }
     }

@@ -10,7 +10,8 @@ use crate::tree::{Expr, LocalId, Statement};
 use crate::types::{Kind, RUN_TIME_EXTENT, Type};
 
 pub fn is_sized_at_run_time(ty: Type) -> bool {
-    matches!(ty.kind, Kind::Array(element, extent) if extent >= Some(RUN_TIME_EXTENT) || is_sized_at_run_time(*element))
+    let Kind::Array(element, extent) = ty.kind else { return false };
+    extent >= Some(RUN_TIME_EXTENT) || is_sized_at_run_time(*element)
 }
 
 impl<'a> Checker<'a> {

@@ -10,16 +10,6 @@ use crate::tree::{Expr, FunctionId};
 use crate::types::ClassId;
 use crate::{Result, problems};
 
-fn declared_path(declaration: &Declaration) -> Option<&Path> {
-    match declaration {
-        Declaration::Function(function) => Some(&function.path),
-        Declaration::Variable(variable) => Some(&variable.path),
-        Declaration::Class(class) => Some(&class.path),
-        Declaration::Template { declaration, .. } => declared_path(declaration),
-        _ => None,
-    }
-}
-
 impl<'a> Checker<'a> {
     pub(super) fn declare_template(
         &mut self,
@@ -27,21 +17,7 @@ impl<'a> Checker<'a> {
         declaration: &'a Declaration,
     ) -> Result<()> {
         let scope = self.context.scope;
-        let path = declared_path(declaration);
-        if let Some(path) = path
-            && let Some(at) = path.segments[..path.segments.len() - 1]
-                .iter()
-                .position(|segment| segment.arguments.is_some())
-            && tolerate(self.owner_of(path))?.is_none()
-        {
-            let template = self.template_at(path, at)?;
-            let arguments = path.segments[at].arguments.as_deref().unwrap_or_default();
-            self.templates[template.0].definitions.push(Matching {
-                parameters,
-                arguments,
-                scope,
-                declaration,
-            });
+        if self.defer_outside_definition(parameters, declaration)? {
             return Ok(());
         }
         let (name, pattern) = match declaration {
@@ -58,7 +34,7 @@ impl<'a> Checker<'a> {
             Declaration::Alias { name, ty } => (*name, Pattern::Alias(ty)),
             _ => return self.declare(declaration, &mut Vec::new()),
         };
-        if let Some((path, Some(arguments))) = path.map(|path| (path, &path.last().arguments)) {
+        if let Some((path, Some(arguments))) = declaration.path().map(|path| (path, &path.last().arguments)) {
             let template = self.template_at(path, path.segments.len() - 1)?;
             let scope = if path.is_qualified() { self.templates[template.0].form.scope } else { scope };
             if !matches!(pattern, Pattern::Class(syntax::Class { members: None, .. })) {
@@ -81,6 +57,26 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Keeps `template <class T> void Box<T>::open() {}` for the instances of `Box`, and says whether it is such.
+    fn defer_outside_definition(
+        &mut self,
+        parameters: &'a [TemplateParameter],
+        declaration: &'a Declaration,
+    ) -> Result<bool> {
+        let Some(path) = declaration.path() else { return Ok(false) };
+        let mut owners = path.segments[..path.segments.len() - 1].iter().enumerate();
+        let Some((at, arguments)) = owners.find_map(|(at, owner)| Some((at, owner.arguments.as_deref()?)))
+        else {
+            return Ok(false);
+        };
+        if tolerate(self.owner_of(path))?.is_some() {
+            return Ok(false);
+        }
+        let (template, scope) = (self.template_at(path, at)?, self.context.scope);
+        self.templates[template.0].definitions.push(Matching { parameters, arguments, scope, declaration });
+        Ok(true)
     }
 
     fn template_at(&mut self, path: &'a Path, at: usize) -> Result<TemplateId> {
@@ -110,7 +106,7 @@ impl<'a> Checker<'a> {
         written: &'a syntax::Function,
     ) -> Result<()> {
         let (name, has_body) = (written.path.name(), matches!(written.body, Body::Block(_)));
-        self.check_literal_operator(written)?;
+        self.check_operator(written)?;
         self.befriend(written);
         if written.specifiers.is_friend && !has_body {
             return Ok(());

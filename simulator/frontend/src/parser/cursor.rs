@@ -73,7 +73,7 @@ impl<'t> Parser<'t> {
         self.lexeme(count).text
     }
 
-    pub(super) fn behind(&self, count: usize) -> Name {
+    fn behind(&self, count: usize) -> Name {
         self.position.index.checked_sub(count).map_or("", |index| self.lexemes[index].text)
     }
 

@@ -26,6 +26,27 @@ pub enum Place {
     Header,
 }
 
+/// What specifiers declare when `;` follows them. `defined` is the class that they define outside any other.
+fn without_declarator(
+    Leading { specifiers, ty, .. }: Leading,
+    defined: Option<&Declaration>,
+) -> Option<Declaration> {
+    match (defined, ty) {
+        _ if specifiers.is_friend => Some(Declaration::FriendClass),
+        (Some(Declaration::Class(Class { is_transparent: true, .. })), Some(ty)) => {
+            let path = Path::plain("", ty.span);
+            Some(Declaration::NamelessObject(Variable {
+                path,
+                ty,
+                specifiers,
+                initializer: None,
+                bits: None,
+            }))
+        }
+        _ => None,
+    }
+}
+
 impl Parser<'_> {
     pub(super) fn declaration(&mut self, place: Place, out: &mut Vec<Declaration>) -> Result<()> {
         self.nested(|parser| {
@@ -209,7 +230,8 @@ impl Parser<'_> {
         Ok(parameters)
     }
 
-    /// template-parameter: `('template' template-parameters)? ('class' | 'typename') '...'? name? ('=' type-id)? | parameter`
+    /// template-parameter: `('template' template-parameters)? ('class' | 'typename') '...'? name?`
+    /// `('=' type-id)? | parameter`
     fn template_parameter(&mut self) -> Result<TemplateParameter> {
         let takes_template = self.eat("template");
         if takes_template {
@@ -235,12 +257,9 @@ impl Parser<'_> {
     }
 
     /// simple-declaration: `specifiers (init-declarator,* ';' | function-definition)`
-    pub(super) fn simple_declaration(&mut self, place: Place, out: &mut Vec<Declaration>) -> Result<()> {
+    fn simple_declaration(&mut self, place: Place, out: &mut Vec<Declaration>) -> Result<()> {
         let class = if let Place::Class(name) = place { Some(name) } else { None };
-        let is_indexed = self.ahead(1) == "[" && self.ahead(2) != "[";
-        let is_statement = self.at_name()
-            && (is_indexed || matches!(self.ahead(1), "=" | "+=" | "++" | "." | "->" | "<<" | "<<<"));
-        if place == Place::Namespace && is_statement {
+        if place == Place::Namespace && self.at_stray_statement() {
             return Err(problems::expected_declaration(self.span(), self.found()));
         }
         let (start, defined) = (self.position, out.len());
@@ -249,21 +268,7 @@ impl Parser<'_> {
             return Err(problems::expected_declaration(self.blamed_span(), self.found()));
         }
         if self.eat(";") {
-            if leading.specifiers.is_friend {
-                out.push(Declaration::FriendClass);
-            }
-            if let (None, [.., Declaration::Class(Class { is_transparent: true, .. })], Some(ty)) =
-                (class, &out[defined..], leading.ty)
-            {
-                let (path, specifiers) = (Path::plain("", ty.span), leading.specifiers);
-                out.push(Declaration::NamelessObject(Variable {
-                    path,
-                    ty,
-                    specifiers,
-                    initializer: None,
-                    bits: None,
-                }));
-            }
+            out.extend(without_declarator(leading, out[defined..].last().filter(|_| class.is_none())));
             return Ok(());
         }
         if out.len() > defined && (self.at_specifier_keyword() || self.at("template") || self.at_end()) {
@@ -290,6 +295,12 @@ impl Parser<'_> {
                 return if place == Place::Header { Ok(()) } else { self.expect(";") };
             }
         }
+    }
+
+    fn at_stray_statement(&self) -> bool {
+        let is_indexed = self.ahead(1) == "[" && self.ahead(2) != "[";
+        self.at_name()
+            && (is_indexed || matches!(self.ahead(1), "=" | "+=" | "++" | "." | "->" | "<<" | "<<<"))
     }
 
     /// init-declarator: `declarator (':' width)? initializer? | '[' name,* ']' initializer`
@@ -378,7 +389,8 @@ impl Parser<'_> {
         mut specifiers: Specifiers,
         place: Place,
     ) -> Result<Function> {
-        while self.eat("override") || self.eat("final") {
+        while matches!(self.peek(), "override" | "final") {
+            specifiers.is_override |= self.advance() == "override";
             specifiers.is_virtual = true;
         }
         let outer = self.names.enter();

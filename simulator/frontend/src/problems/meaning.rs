@@ -44,6 +44,8 @@ warpsim_lexer::problems! {
     Error cannot_convert(from, to) { "cannot convert `{from}` to `{to}`", "不能把 `{from}` 转换成 `{to}`" }
     Error void_pointer_needs_cast(to) { "C++ does not convert `void *` to `{to}` by itself", "C++ 不会自动把 `void *` 转换成 `{to}`"; "put `({to})` before it", "在前面加上 `({to})`" }
     Error bad_cast(from, to) { "this cast cannot turn `{from}` into `{to}`", "这种类型转换不能把 `{from}` 变成 `{to}`" }
+    Error cast_drops_const(from, to) { "this cast would drop `const` or `volatile`, from `{from}` to `{to}`", "这个类型转换会丢掉 `const` 或 `volatile`：从 `{from}` 到 `{to}`"; "keep it in the new type, as in `reinterpret_cast<const float4 *>(p)`", "请在新类型里保留它，例如 `reinterpret_cast<const float4 *>(p)`" }
+    Error overrides_nothing(signature) { "`{signature}` is marked `override`, but no base has such a virtual function", "`{signature}` 标记了 `override`，但基类里没有对应的虚函数"; "compare its name, parameters and `const` with the base's, and make that one `virtual`", "请对照基类检查名字、参数和 `const`，并给基类的函数加上 `virtual`" }
     Error not_polymorphic(ty) { "`dynamic_cast` needs a class with a virtual function, but this is `{ty}`", "`dynamic_cast` 需要带虚函数的类，这里却是 `{ty}`"; "give it a virtual destructor, or use `static_cast`", "给它加上虚析构函数，或者改用 `static_cast`" }
     Error abstract_class(ty, function) { "`{ty}` is abstract, because `{function}` is pure virtual", "`{ty}` 是抽象类，因为 `{function}` 是纯虚函数"; "override it, with the same parameters and `const`", "请重写它，参数和 `const` 都要一致" }
     Error branches_differ(first, second) { "the two sides of `?:` are `{first}` and `{second}`, which have no common type", "`?:` 的两个分支分别是 `{first}` 和 `{second}`，没有公共类型" }

@@ -48,6 +48,19 @@ pub enum Declaration {
     FriendClass,
 }
 
+impl Declaration {
+    /// What a function, variable or class, or a template of one, is called.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Function(Function { path, .. })
+            | Self::Variable(Variable { path, .. })
+            | Self::Class(Class { path, .. }) => Some(path),
+            Self::Template { declaration, .. } => declaration.path(),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Specifiers {
     pub is_typedef: bool,
@@ -56,6 +69,7 @@ pub struct Specifiers {
     pub is_inline: bool,
     pub is_constexpr: bool,
     pub is_virtual: bool,
+    pub is_override: bool,
     pub is_explicit: bool,
     pub is_friend: bool,
     pub is_mutable: bool,

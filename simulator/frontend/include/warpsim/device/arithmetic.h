@@ -114,6 +114,7 @@ __WS_DOT(unsigned, unsigned char, unsigned short, uchar4)
 __WS_PACKED(__vadd, a + b) __WS_PACKED(__vsub, a - b) __WS_PACKED(__vaddus, min(a + b, top))
 __WS_PACKED(__vsubus, max(a - b, 0)) __WS_PACKED(__vmaxu, max(a, b)) __WS_PACKED(__vminu, min(a, b))
 __WS_PACKED(__vavgu, (a + b + 1) >> 1) __WS_PACKED(__vabsdiffu, max(a - b, b - a)) __WS_PACKED(__vcmpeq, -(a == b))
+__WS_PACKED(__vcmpne, -(a != b)) __WS_PACKED(__vcmpgtu, -(a > b)) __WS_PACKED(__vcmpltu, -(a < b))
 __WS_PACKED(__vmaxs, max(s, t)) __WS_PACKED(__vmins, min(s, t)) __WS_PACKED(__vabsdiffs, max(s - t, t - s))
 __WS_DEVICE unsigned __vsadu4(unsigned x, unsigned y) { return __dp4a(__vabsdiffu4(x, y), 0x01010101u, 0u); }
 
