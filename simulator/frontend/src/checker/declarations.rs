@@ -17,7 +17,10 @@ impl<'a> Checker<'a> {
     pub(super) fn declare(&mut self, declaration: &'a Declaration, out: &mut Vec<Statement>) -> Result<()> {
         match declaration {
             Declaration::Variable(variable) => self.declare_variable(variable, out).map(drop),
-            Declaration::NamelessObject(variable) => {
+            Declaration::NamelessObject { variable, wants_shared } => {
+                if *wants_shared {
+                    self.report(*problems::nameless_shared(variable.path.span));
+                }
                 let object = self.declare_variable(variable, out)?;
                 self.expose_object(&object)
             }

@@ -35,13 +35,10 @@ fn without_declarator(
         _ if specifiers.is_friend => Some(Declaration::FriendClass),
         (Some(Declaration::Class(Class { is_transparent: true, .. })), Some(ty)) => {
             let path = Path::plain("", ty.span);
-            Some(Declaration::NamelessObject(Variable {
-                path,
-                ty,
-                specifiers,
-                initializer: None,
-                bits: None,
-            }))
+            let wants_shared = specifiers.shared;
+            let specifiers = Specifiers { is_static: specifiers.is_static, ..Specifiers::default() };
+            let variable = Variable { path, ty, specifiers, initializer: None, bits: None };
+            Some(Declaration::NamelessObject { variable, wants_shared })
         }
         _ => None,
     }
@@ -54,6 +51,11 @@ impl Parser<'_> {
                 (";", _) => return parser.expect(";"),
                 ("}", _) if place == Place::Namespace => return Err(problems::stray_brace(parser.span())),
                 ("%", "%") => return Err(problems::notebook_command(parser.span())),
+                (word @ ("concept" | "requires" | "consteval" | "constinit"), _)
+                    if !parser.names.find(word).is_type() =>
+                {
+                    return Err(problems::later_standard(parser.span(), word));
+                }
                 ("namespace", _) | ("inline", "namespace") => parser.namespace()?,
                 ("using", _) => return parser.using(out),
                 ("static_assert", _) => parser.static_assert()?,

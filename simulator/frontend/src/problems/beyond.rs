@@ -5,6 +5,7 @@ warpsim_lexer::problems! {
     Unsupported missing_library_member(class, name) { "warpsim's `{class}` has no member `{name}`", "warpsim 的 `{class}` 没有成员 `{name}`"; "its library has the everyday members only; check the spelling, or do without this one", "它的库只包含常用成员；请检查拼写，或者换一种写法" }
     Unsupported missing_template_arguments(name) { "warpsim cannot deduce the template arguments of `{name}` here", "warpsim 在这里无法推导 `{name}` 的模板实参"; "write them out: `{name}<...>`", "请显式写出：`{name}<...>`" }
     Unsupported inline_ptx(instruction) { "warpsim does not run the inline PTX `{instruction}`", "warpsim 不支持内联 PTX `{instruction}`"; "use the matching CUDA intrinsic, or run this on a GPU", "改用对应的 CUDA 内建函数，或者在真实 GPU 上运行" }
+    Unsupported later_standard(keyword) { "`{keyword}` is C++20, and warpsim compiles C++17", "`{keyword}` 属于 C++20，而 warpsim 按 C++17 编译"; "write it in C++17, or build this program with `nvcc -std=c++20`", "请改用 C++17 的写法，或者用 `nvcc -std=c++20` 编译" }
     Unsupported clusters() { "warpsim does not have thread block clusters", "warpsim 不支持线程块簇（cluster）" }
     Unsupported shifted_member_pointer() { "warpsim converts a pointer to a member only where the base starts its derived class", "只有基类位于派生类开头时，warpsim 才能转换成员指针"; "declare it as a pointer to a member of the base", "请把它声明为基类的成员指针" }
     Unsupported sideways_cast() { "warpsim's `dynamic_cast` reaches only classes with virtual functions", "warpsim 的 `dynamic_cast` 只能转换到带虚函数的类"; "cast to the derived class first", "请先转换到派生类" }

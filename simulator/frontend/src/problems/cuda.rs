@@ -30,5 +30,6 @@ warpsim_lexer::problems! {
     Error assignment_to_constant_memory(name) { "`{name}` is in constant memory, so it cannot be assigned to", "`{name}` 在常量内存里，不能给它赋值"; "set it from the host with `cudaMemcpyToSymbol`", "在主机上用 `cudaMemcpyToSymbol` 设置它" }
     Error exceptions_on_device() { "device code cannot throw or catch exceptions", "设备代码不能抛出或捕获异常"; "write an error flag to memory, or use `assert`", "把错误标志写到内存里，或者使用 `assert`" }
     Error type_information_on_device(keyword) { "device code cannot use `{keyword}`", "设备代码不能使用 `{keyword}`"; "use a virtual function, or a field that names the kind of object", "请改用虚函数，或者用一个字段记录对象的种类" }
+    Warning nameless_shared() { "nvcc ignores `__shared__` before a union or struct with no name, so each thread has its own", "没有名字的联合体或结构体前面的 `__shared__` 会被 nvcc 忽略，每个线程各有一份"; "name the variable: `__shared__ union {{ ... }} storage;`", "请给变量起个名字：`__shared__ union {{ ... }} storage;`" }
     Warning removed_in_cuda_13(name, replacement) { "CUDA 13 removed this form of `{name}`; it runs here, but nvcc 13 refuses it", "CUDA 13 移除了 `{name}` 的这种用法；这里可以运行，但 nvcc 13 会报错"; "use `{replacement}`", "请改用 `{replacement}`" }
 }

@@ -31,7 +31,11 @@ pub enum Declaration {
     UsingNamespace(Path),
     Using(Path, Option<Expansion>),
     /// The nameless variable of `union { ... };` outside a class, whose fields are named directly.
-    NamelessObject(Variable),
+    NamelessObject {
+        variable: Variable,
+        /// Written with `__shared__`, which nvcc ignores here.
+        wants_shared: bool,
+    },
     StaticAssert {
         condition: Expr,
         message: String,
