@@ -139,7 +139,9 @@ impl Effects<'_> {
 
     /// About how many SASS instructions the code makes. None if some cannot be predicated.
     fn instructions(&self, code: Range<usize>) -> Option<u32> {
-        // Each parameter is fetched once, and each global array's address is computed once.
+        let comes_back = |pc| self.function.successors(pc).any(|next| next <= code.start);
+        let in_loop = (code.end..self.function.code.len()).take(HORIZON).any(comes_back);
+        // Each global array's address is computed once. So is each parameter fetched, before the loop if there is one.
         let (mut parameters, mut arrays, mut count) = (Vec::new(), Vec::new(), 0);
         for op in code.map(|pc| self.op(pc)) {
             count += self.own_instructions(op)?;
@@ -155,7 +157,7 @@ impl Effects<'_> {
                 }
             }
         }
-        Some(count + (parameters.len() + arrays.len()) as u32)
+        Some(count + arrays.len() as u32 + if in_loop { 0 } else { parameters.len() as u32 })
     }
 
     fn own_instructions(&self, op: &Op) -> Option<u32> {
