@@ -128,7 +128,7 @@ __device__ unsigned __grid_arrivals, __grid_generation;
 
 class grid_group {
 public:
-    __device__ static bool is_valid() { return true; }
+    __device__ static bool is_valid() { return __ws_is_cooperative(); }
     __device__ static unsigned long long num_blocks() { return (unsigned long long)gridDim.x * gridDim.y * gridDim.z; }
     __device__ static unsigned long long block_rank() {
         return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -141,6 +141,7 @@ public:
     __device__ static dim3 block_index() { return blockIdx; }
     // One thread of each block waits for the last block to arrive, as on a card.
     __device__ static void sync() {
+        __ws_require_cooperative();
         __syncthreads();
         if (__block_rank() == 0) {
             unsigned generation = atomicAdd(&__grid_generation, 0u), last = num_blocks() - 1;

@@ -122,6 +122,8 @@ pub enum Problem {
     Deadlock {
         unstarted_blocks: u64,
     },
+    /// The whole grid is to synchronise, in a launch that did not ask for that.
+    NotCooperative,
     DivisionByZero,
     /// A call through a pointer that is no function of this side.
     BadCall {

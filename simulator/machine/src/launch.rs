@@ -15,6 +15,8 @@ pub struct Launch {
     pub location: Location,
     /// How many blocks the card holds at once. Waiting for a block beyond them is a deadlock.
     pub resident_blocks: u32,
+    /// Its blocks may wait for each other with `grid.sync()`.
+    pub cooperative: bool,
     pub trace: Option<TraceRequest>,
 }
 
@@ -22,7 +24,17 @@ impl Launch {
     /// A launch as the program wrote it. The runtime checks its shape and sets `resident_blocks`.
     pub fn new(kernel: FunctionId, shape: [[u32; 3]; 2], dynamic_shared: u64, location: Location) -> Self {
         let ([grid, block], arguments) = (shape, Vec::new());
-        Self { kernel, grid, block, dynamic_shared, arguments, location, resident_blocks: 1, trace: None }
+        Self {
+            kernel,
+            grid,
+            block,
+            dynamic_shared,
+            arguments,
+            location,
+            resident_blocks: 1,
+            cooperative: false,
+            trace: None,
+        }
     }
 }
 
@@ -45,6 +57,7 @@ pub enum Fault {
     IllegalAddress,
     MisalignedAddress,
     Deadlock,
+    NotCooperative,
     /// Not among the findings.
     Trap {
         location: Location,

@@ -1,3 +1,5 @@
+#include <cooperative_groups.h>
+
 #include "support.h"
 
 __global__ void returnsEarly(int *out, int n) {
@@ -64,7 +66,13 @@ __global__ void waitsForAllBlocks(volatile int *arrived) {
     __syncthreads();
 }
 
+__global__ void syncsAPlainGrid() {
+    cooperative_groups::this_grid().sync(); // error: sync
+}
+
 int main() {
+    syncsAPlainGrid<<<2, 32>>>();
+    recover();
     returnsEarly<<<1, 64>>>(zeros<int>(64), 40);
     skipsAndWorksOn<<<1, 64>>>(zeros<int>(64));
     oneInEachBranch<<<1, 64>>>(zeros<int>(64));

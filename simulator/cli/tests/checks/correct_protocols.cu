@@ -96,6 +96,13 @@ __global__ void everyThreadTakesATicket(int *partial, int *tickets, int *total) 
     for (int i = 0; i < 128; i++) *total += partial[i];
 }
 
+__global__ void readsTheFlagAgain(volatile int *flag, int *out) {
+    if (threadIdx.x == 32) *flag = 7;
+    if (threadIdx.x != 0) return;
+    while (*flag == 0) {}
+    *out = *flag;
+}
+
 __global__ void gridBarrier(int *data, int *arrived, int *out) {
     data[globalId()] = globalId();
     __syncthreads();
@@ -134,11 +141,13 @@ int main() {
     gridBarrier<<<4, 64>>>(zeros<int>(256), zeros<int>(1), mirrored);
     int *lastThreadsSum = zeros<int>(1);
     everyThreadTakesATicket<<<2, 64>>>(zeros<int>(128), zeros<int>(1), lastThreadsSum);
+    int *flagValue = zeros<int>(1);
+    readsTheFlagAgain<<<1, 64>>>(zeros<int>(1), flagValue);
     float *largest = zeros<float>(1);
     int *best = zeros<int>(1);
     guessThenConfirm<<<3, 64>>>(largest, best);
     finish();
     assert(*count == 192 && counts[2] == 64 && data[63] == 5 && perBlock[1] == 96);
     assert(sums[0] == 20 && *message == 42 && *total == 9 * 128 && mirrored[0] == 255);
-    assert(*largest == 95.5f && *best == 191 && *lastThreadsSum == 256);
+    assert(*largest == 95.5f && *best == 191 && *lastThreadsSum == 256 && *flagValue == 7);
 }

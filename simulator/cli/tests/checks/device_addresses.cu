@@ -60,7 +60,13 @@ __global__ void heap(int *out) {
     *out = *cell; // error: use-after-free
 }
 
+__global__ void readsText(const char *text, int *out) {
+    *out = text[0]; // error: wrong-space
+}
+
 int main() {
+    readsText<<<1, 1>>>("on the host", zeros<int>(1));
+    recover();
     overruns<<<1, 32, 32>>>(zeros<int>(32), zeros<int>(32));
     rowAboveTheTile<<<1, dim3(8, 4)>>>(zeros<int>(32));
     finish();

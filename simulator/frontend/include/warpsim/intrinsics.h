@@ -11,6 +11,9 @@ __device__ int __ws_barrier_count(int predicate);
 __device__ int __ws_barrier_and(int predicate);
 __device__ int __ws_barrier_or(int predicate);
 __device__ void __ws_syncwarp(unsigned mask);
+// Whether the launch lets its whole grid synchronise. The second faults if it does not.
+__device__ bool __ws_is_cooperative();
+__device__ void __ws_require_cooperative();
 __device__ void __ws_fence_block();
 __device__ void __ws_fence();
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use warpsim_ir::Location;
 use warpsim_lexer::Text;
-use warpsim_machine::{Fault, Launch, LaunchResult, Limit, Order, Stop};
+use warpsim_machine::{Fault, Launch, LaunchResult, Limit, Order, Space, Stop};
 use warpsim_model::{WARP_SIZE, limits};
 
 use super::errors::{Call, Error, Status, require};
@@ -88,6 +88,7 @@ impl Runtime<'_> {
                 "它的 {blocks} 个线程块必须同时驻留，而设备只容得下 {resident} 个",
             )));
         }
+        launch.cooperative = cooperative;
         require(definition.parameters.is_empty() || arguments.get(5) != 0)?;
         for (parameter, index) in definition.parameters.iter().zip(0..) {
             let address = self.load(arguments.get(5).wrapping_add(8 * index), 8)?;
@@ -95,6 +96,10 @@ impl Runtime<'_> {
                 let pointer = self.load(address, 8)?;
                 // A card accepts the launch, so only the finding stands.
                 self.report_stand_in(pointer);
+                // Both sides can name a literal, but the host's pointer to one is a host pointer.
+                if self.machine.region(pointer).is_some_and(|region| region.space == Space::Literal) {
+                    self.machine.set_space(pointer, Space::Static);
+                }
             }
             launch.arguments.push(match parameter.scalar {
                 Some(_) => self.machine.read(address, parameter.size)?.to_vec(),
@@ -190,6 +195,7 @@ impl Runtime<'_> {
             Fault::IllegalAddress => Error::IllegalAddress,
             Fault::MisalignedAddress => Error::MisalignedAddress,
             Fault::Deadlock => Error::LaunchTimeout,
+            Fault::NotCooperative => Error::LaunchFailure,
             Fault::Trap { location, thread } => {
                 let message = text!("the kernel called `__trap`", "核函数调用了 `__trap`");
                 self.report(Finding::new(Kind::Api, "trap", location, message).by(Some(thread)).help(sticky));

@@ -56,6 +56,7 @@ fn kind(problem: &Problem) -> Kind {
         | Problem::MaskNamesAbsentLanes { .. }
         | Problem::ShuffleSource { .. }
         | Problem::ShuffleWidth { .. }
+        | Problem::NotCooperative
         | Problem::Deadlock { .. } => Kind::Sync,
         Problem::DivisionByZero => Kind::Arithmetic,
     }
@@ -101,6 +102,17 @@ fn words(program: &Program, found: &warpsim_machine::Finding) -> Words {
         Problem::ShuffleSource { mask, source } => ordering::shuffle_source(*mask, *source),
         Problem::ShuffleWidth { width } => ordering::shuffle_width(*width),
         Problem::Deadlock { unstarted_blocks } => ordering::deadlock(*unstarted_blocks),
+        Problem::NotCooperative => Words::new(
+            "not_cooperative",
+            text!(
+                "the whole grid synchronises, but the launch is not cooperative",
+                "这里要同步整个网格，但这次启动不是协作式启动"
+            ),
+            text!(
+                "launch it with `cudaLaunchCooperativeKernel`, or end the kernel here and do the rest in a second one",
+                "用 `cudaLaunchCooperativeKernel` 启动它，或者让核函数在这里结束，剩下的交给第二个核函数",
+            ),
+        ),
         Problem::BadCall { address } => memory::bad_call(*address),
         Problem::DivisionByZero => Words::new(
             "division_by_zero",

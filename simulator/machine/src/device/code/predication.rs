@@ -14,6 +14,8 @@ use super::effects::Effects;
 const SHORT: u32 = 8;
 const SHORT_IF_UNIFORM: u32 = 6;
 const SHORT_WITH_LOAD: u32 = 19;
+/// The instructions that find a shared array, where it is first used.
+const ARRAY_ADDRESS: u32 = 3;
 /// How far to look for the place where a branch's paths meet.
 const HORIZON: usize = 256;
 
@@ -38,10 +40,8 @@ impl Effects<'_> {
         let mut enclosing: Vec<Conditional> = Vec::new();
         for pc in 0..heads.len() {
             enclosing.retain(|outer| outer.end > pc);
-            // Lanes that skip the rest of the kernel simply exit.
-            let ends_kernel = |end: usize| end == heads.len() || matches!(self.op(end), Op::Return { .. });
             let Some(conditional) =
-                self.conditional(pc).filter(|found| heads[pc].is_none() && !ends_kernel(found.end))
+                self.conditional(pc).filter(|found| heads[pc].is_none() && !self.ends_kernel(*found))
             else {
                 continue;
             };
@@ -83,6 +83,29 @@ impl Effects<'_> {
         Some(Conditional { branch, end })
     }
 
+    /// Lanes that skip the rest of the kernel simply exit.
+    fn ends_kernel(&self, conditional: Conditional) -> bool {
+        conditional.end == self.function.code.len() || matches!(self.op(conditional.end), Op::Return { .. })
+    }
+
+    /// A load is started early only if the code next to the conditional has something to do meanwhile.
+    fn has_work_nearby(&self, Conditional { branch, end }: Conditional) -> bool {
+        let turns =
+            |&pc: &usize| matches!(self.op(pc), Op::Branch { .. } | Op::Jump { .. } | Op::Return { .. });
+        let start = (0..branch).rfind(turns).map_or(0, |turn| turn + 1);
+        let Some(next) = (end..self.function.code.len()).find(turns) else { return true };
+        let read_in = |reg: Reg, mut code: Range<usize>| code.any(|pc| self.op(pc).reads(reg));
+        // An index that the conditional itself needs is no work to overlap it with.
+        let is_work = |pc: usize| match *self.op(pc) {
+            Op::Binary { scalar, to, .. } | Op::MultiplyAdd { scalar, to, .. } => {
+                pc >= end || scalar.is_float() || (read_in(to, end..next) && !read_in(to, pc + 1..end))
+            }
+            _ => self.touches_memory(pc),
+        };
+        (start..branch).chain(end..next).any(is_work)
+            || !self.conditional(next).is_some_and(|next| self.ends_kernel(next))
+    }
+
     fn is_predicated(&self, conditional: Conditional, outer: Option<Conditional>, varying: &[bool]) -> bool {
         // The further tests of `a && b` or `a || b` become part of the one predicate.
         let is_test = |&pc: &usize| self.conditional(pc).is_some_and(|inner| inner.end == conditional.end);
@@ -108,7 +131,8 @@ impl Effects<'_> {
         }
         let varies = |&pc: &usize| matches!(self.op(pc), Op::Branch { condition: Operand::Reg(reg), .. } if varying[reg.index()]);
         let most = match (loads, tests.iter().any(varies)) {
-            (true, _) => SHORT_WITH_LOAD,
+            (true, _) if arms.len() == 1 && !self.has_work_nearby(conditional) => 0,
+            (true, _) => SHORT_WITH_LOAD.saturating_sub(ARRAY_ADDRESS * self.arrays_first_used(body)),
             (false, true) => SHORT,
             (false, false) => SHORT_IF_UNIFORM,
         };
@@ -123,6 +147,15 @@ impl Effects<'_> {
             Some(jump) => vec![body.start..jump, jump + 1..body.end],
             None => vec![body],
         }
+    }
+
+    fn arrays_first_used(&self, code: Range<usize>) -> u32 {
+        let used = |code: Range<usize>| {
+            let shared =
+                code.flat_map(|pc| self.op(pc).accesses()).flatten().filter(|access| self.is_shared(access));
+            shared.fold(0, |roots, access| roots | self.provenance.of_address(&access.address))
+        };
+        (used(code.clone()) & !used(code.start.saturating_sub(HORIZON)..code.start)).count_ones()
     }
 
     fn loops(&self, pc: usize) -> bool {

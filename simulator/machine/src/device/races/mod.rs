@@ -82,11 +82,13 @@ impl Executor<'_, '_> {
             }
             _ => return Ok(()),
         };
-        // A volatile store after a fence raises a flag.
-        let raises_flag = info.strength == Strength::Volatile
-            && info.action == Action::Write
-            && self.warp.order.last_fence[0] > block.started;
-        let strength = if raises_flag { Strength::Synchronizing } else { info.strength };
+        // A volatile store after a fence raises a flag, and a volatile load may read again the flag that it waited for.
+        let is_flag = info.strength == Strength::Volatile
+            && match info.action {
+                Action::Write => self.warp.order.last_fence[0] > block.started,
+                _ => self.warp.has_polled(span),
+            };
+        let strength = if is_flag { Strength::Synchronizing } else { info.strength };
         let stamp = Stamp::new(worker.races.now, site, strength, self.warp.first_thread);
         if !shadow.visit(span, Visit { action: info.action, stamp, horizon }, &mut worker.races.suspects) {
             return Ok(());

@@ -51,6 +51,17 @@ impl Executor<'_, '_> {
                 // A wait that watches the clock may give up, so it is never stuck.
                 self.warp.fingerprint = 0;
             }
+            Intrinsic::IsCooperative => {
+                call.to.fill(rows, self.plan.launch.cooperative.into(), active.partial())
+            }
+            Intrinsic::RequireCooperative if !self.plan.launch.cooperative => {
+                self.report(
+                    Problem::NotCooperative,
+                    self.plan.code.locations[pc as usize],
+                    first_lane(mask),
+                )?;
+                return Err(Halt::Fault(Fault::NotCooperative).into());
+            }
             Intrinsic::MatrixLoad => self.load_matrix(call, pc, active)?,
             Intrinsic::MatrixStore => self.store_matrix(call, pc, active)?,
             Intrinsic::MatrixMultiply => self.multiply_matrices(call, pc, active)?,
@@ -70,7 +81,7 @@ impl Executor<'_, '_> {
                     (self.plan.code.locations[pc as usize], self.thread(first_lane(mask)));
                 return Err(Halt::Fault(Fault::Trap { location, thread }).into());
             }
-            Intrinsic::Fence(_) | Intrinsic::Barrier(_) => {}
+            Intrinsic::Fence(_) | Intrinsic::Barrier(_) | Intrinsic::RequireCooperative => {}
         }
         Ok(Next::Review)
     }

@@ -24,6 +24,10 @@ impl Warp {
         let repeated = std::mem::replace(&mut self.last_poll, poll) == poll;
         self.polls = if repeated { self.polls + 1 } else { 0 };
     }
+
+    pub fn has_polled(&self, span: &Span) -> bool {
+        span.is_uniform() && (self.last_poll.1, self.last_poll.2) == (span.high, span.first)
+    }
 }
 
 impl Executor<'_, '_> {

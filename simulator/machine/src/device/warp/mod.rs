@@ -219,7 +219,7 @@ impl Warp {
     #[inline]
     pub fn restart(&mut self, plan: &Plan) {
         (self.alive, self.frame.live, self.status) = (self.present, self.present, Status::Ready);
-        (self.polls, self.laps, self.deserters, self.traced) = (0, 0, 0, false);
+        (self.last_poll, self.polls, self.laps, self.deserters, self.traced) = Default::default();
         self.frame.groups.push(Group { step: 0, mask: self.present, wait: Wait::Ready });
         plan.code.routines[0].reassigned.iter().for_each(|&index| self.set_parameter(plan, index));
         if plan.checks {
