@@ -219,8 +219,8 @@ pub(super) fn deadlock(unstarted_blocks: u64) -> Words {
         )
     } else {
         text!(
-            "check that each lock is released on every path, and that each flag is set by a thread that is not itself waiting",
-            "检查每把锁是否在每条路径上都被释放，每个标志是否由一个自己没有在等待的线程来设置",
+            "check that each lock is released on every path, and that each flag is set by a thread that is not itself waiting; warpsim cannot run a kernel that waits for the host or for a later launch",
+            "检查每把锁是否在每条路径上都被释放，每个标志是否由一个自己没有在等待的线程来设置；warpsim 无法运行等待主机或等待后续启动的核函数",
         )
     };
     Words::new("deadlock", message, help)
