@@ -5,7 +5,7 @@ mod endless;
 mod liveness;
 pub mod roots;
 
-use warpsim_ir::{Function, Op, Program, Reg};
+use warpsim_ir::{Function, Op, Program};
 
 pub use self::cycle::{endless_cycle, registers_behind};
 pub use self::{endless::is_endless, liveness::Liveness};
@@ -33,14 +33,4 @@ pub fn read_counts(function: &Function) -> Vec<u32> {
         instruction.op.for_each_read(|reg, _| counts[reg.index()] += 1);
     }
     counts
-}
-
-/// For each instruction, whether its result serves only the next one, so that the two can be joined.
-pub fn feeds_only_next(function: &Function) -> Vec<bool> {
-    let (code, targets) = (&function.code, jump_targets(function));
-    let counts = read_counts(function);
-    let feeds = |pc: usize, to: Reg| {
-        counts[to.index()] == 1 && code.get(pc + 1).is_some_and(|next| !targets[pc + 1] && next.op.reads(to))
-    };
-    (0..code.len()).map(|pc| code[pc].op.result().is_some_and(|to| feeds(pc, to))).collect()
 }

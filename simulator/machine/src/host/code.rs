@@ -4,8 +4,8 @@
 
 use rustc_hash::FxHashMap;
 use warpsim_ir::{
-    Address, Base, Binary, Callee, Compare, ExternalId, Function, FunctionId, Op, Operand, Program, Scalar,
-    Side, Type,
+    Address, Base, Binary, Callee, Compare, ExternalId, Function, FunctionId, Op, Operand, Program, Reg,
+    Scalar, Side, Type,
 };
 
 use super::step::{Place, Step, Test, Three, opcode};
@@ -232,7 +232,7 @@ impl Decoder<'_> {
     /// Joins a comparison with its branch, a jump with the test that it leads to, and a loop's
     /// increment with that. The steps that were joined in stay, for jumps that land on them.
     fn fuse(&mut self, steps: &mut [Step]) {
-        let joinable = analysis::feeds_only_next(self.function);
+        let joinable = feeds_only_next(self.function);
         for (pc, pair) in self.function.code.windows(2).enumerate() {
             if let (&Op::Compare { op, scalar, to, left, right }, &Op::Branch { condition, then, otherwise }) =
                 (&pair[0].op, &pair[1].op)
@@ -332,4 +332,14 @@ fn store(scalar: Scalar) -> u8 {
         4 => opcode::STORE_32,
         _ => opcode::STORE_64,
     }
+}
+
+/// For each instruction, whether its result serves only the next one, so that the two can be joined.
+fn feeds_only_next(function: &Function) -> Vec<bool> {
+    let (code, targets) = (&function.code, analysis::jump_targets(function));
+    let counts = analysis::read_counts(function);
+    let feeds = |pc: usize, to: Reg| {
+        counts[to.index()] == 1 && code.get(pc + 1).is_some_and(|next| !targets[pc + 1] && next.op.reads(to))
+    };
+    (0..code.len()).map(|pc| code[pc].op.result().is_some_and(|to| feeds(pc, to))).collect()
 }

@@ -79,7 +79,7 @@ impl Piece {
                 1 => lanes(span.mask).for_each(|lane| at(lane).write(low[lane] as u8)),
                 2 => lanes(span.mask)
                     .for_each(|lane| at(lane).cast::<u16>().write_unaligned((low[lane] as u16).to_le())),
-                4 => scatter_words(low, data, span.first, span),
+                4 => scatter_words(low, span.mask, data, span.first, span),
                 size => {
                     for (index, row) in self.words.iter().enumerate().take(size as usize / 4) {
                         lanes(span.mask).for_each(|lane| put(at(lane), index, row[lane]));
@@ -94,9 +94,9 @@ type Group = [u32; GROUP];
 
 /// Where each group of lanes starts, if every one is whole and has this layout or the plainer one.
 #[inline(always)]
-fn group_starts(first: u32, shape: &Shape, layouts: [Layout; 2]) -> Option<[usize; 4]> {
+fn group_starts(mask: u32, first: u32, shape: &Shape, layouts: [Layout; 2]) -> Option<[usize; 4]> {
     let start = |group: usize| first.wrapping_add(shape.distances[group * GROUP]) as usize;
-    (shape.mask == FULL_MASK && (shape.layout == layouts[0] || shape.layout == layouts[1]))
+    (mask == FULL_MASK && (shape.layout == layouts[0] || shape.layout == layouts[1]))
         .then(|| [start(0), start(1), start(2), start(3)])
 }
 
@@ -106,13 +106,15 @@ fn group_starts(first: u32, shape: &Shape, layouts: [Layout; 2]) -> Option<[usiz
 pub unsafe fn gather_words(data: *const u8, first: u32, shape: &Shape) -> Row {
     // SAFETY: each offset given is that of some lane.
     let word = |offset: usize| u32::from_le(unsafe { data.add(offset).cast::<u32>().read_unaligned() });
-    if let Some([a, b, c, d]) = group_starts(first, shape, [Layout::Dense, Layout::DenseGroups]) {
+    if let Some([a, b, c, d]) = group_starts(shape.mask, first, shape, [Layout::Dense, Layout::DenseGroups]) {
         prefetch(data.wrapping_add(a));
         // SAFETY: the lanes of the group that starts there have these words.
         let group = |start: usize| unsafe { data.add(start).cast::<Group>().read_unaligned() };
         let words = Row(bytemuck::cast([group(a), group(b), group(c), group(d)]));
         Row::from_fn(|lane| u32::from_le(words[lane]))
-    } else if let Some([a, b, c, d]) = group_starts(first, shape, [Layout::Uniform, Layout::UniformGroups]) {
+    } else if let Some([a, b, c, d]) =
+        group_starts(shape.mask, first, shape, [Layout::Uniform, Layout::UniformGroups])
+    {
         let group = |start: usize| [word(start); GROUP];
         Row(bytemuck::cast([group(a), group(b), group(c), group(d)]))
     } else {
@@ -121,19 +123,23 @@ pub unsafe fn gather_words(data: *const u8, first: u32, shape: &Shape) -> Row {
 }
 
 /// # Safety
-/// As for `gather_words`, and nothing borrows the memory.
+/// As for `gather_words`. The shape has the lanes of `mask`, and nothing borrows the memory.
 #[inline(always)]
-pub unsafe fn scatter_words(words: &Row, data: *mut u8, first: u32, shape: &Shape) {
-    if let Some(starts) = group_starts(first, shape, [Layout::Dense, Layout::DenseGroups]) {
+pub unsafe fn scatter_words(words: &Row, mask: u32, data: *mut u8, first: u32, shape: &Shape) {
+    if let Some(starts) = group_starts(mask, first, shape, [Layout::Dense, Layout::DenseGroups]) {
         prefetch(data.wrapping_add(starts[0]));
-        let groups: [Group; 4] = bytemuck::cast(Row::from_fn(|lane| words[lane].to_le()).0);
-        for group in 0..starts.len() {
-            // SAFETY: the lanes of the group that starts there have these words.
-            unsafe { data.add(starts[group]).cast::<Group>().write_unaligned(groups[group]) };
-        }
+        let ([a, b, c, d], [first, second, third, fourth]) =
+            (starts, bytemuck::cast(Row::from_fn(|lane| words[lane].to_le()).0));
+        // SAFETY: the lanes of the group that starts there have these words.
+        let put =
+            |start: usize, group: Group| unsafe { data.add(start).cast::<Group>().write_unaligned(group) };
+        put(a, first);
+        put(b, second);
+        put(c, third);
+        put(d, fourth);
         return;
     }
-    for lane in lanes(shape.mask) {
+    for lane in lanes(mask) {
         let offset = first.wrapping_add(shape.distances[lane]) as usize;
         // SAFETY: the lane has a word there.
         unsafe { data.add(offset).cast::<u32>().write_unaligned(words[lane].to_le()) };

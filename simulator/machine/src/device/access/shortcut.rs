@@ -5,11 +5,11 @@ use warpsim_ir::Scalar;
 
 use super::address::near;
 use super::span::Request;
-use super::{Area, Span, piece};
+use super::{Area, SiteState, Span, piece};
 use crate::Action;
 use crate::device::Outcome;
 use crate::device::code::Base;
-use crate::device::warp::{Executor, Lanes};
+use crate::device::warp::{Executor, Lanes, Next};
 use crate::memory::pointer;
 use crate::ops::rows::{Row, Rows, first_lane};
 
@@ -30,7 +30,7 @@ pub struct Shortcut {
 // SAFETY: `data` is followed only by the worker that made the shortcut, while it runs.
 unsafe impl Send for Shortcut {}
 
-/// An address that is one pointer for all lanes, and a 32-bit index.
+/// An aligned address that is one pointer for all lanes, and a 32-bit index.
 #[derive(Clone, Copy)]
 struct Indexed {
     /// The offset of index zero in the array.
@@ -40,75 +40,86 @@ struct Indexed {
 }
 
 impl Indexed {
+    /// An index of 2^31 or more falls beyond any array here, so the others are read rightly as distances from the first.
     #[inline(always)]
-    fn request<'a>(&self, index: &'a Row, high: u32, active: &Lanes) -> Option<Request<'a>> {
-        // With the first index small, the others are read rightly as distances from it, or are out of bounds either way.
-        let lead = Some(index[first_lane(active.mask)]).filter(|lead| lead >> 30 == 0)?;
-        let first = u32::try_from(self.start + i64::from(lead) * i64::from(self.scale)).ok()?;
-        Some(Request { high, first, index, scale: self.scale, size: WORD })
+    fn first(&self, index: &Row, active: &Lanes) -> i64 {
+        self.start + i64::from(index[first_lane(active.mask)]) * i64::from(self.scale)
+    }
+}
+
+impl SiteState {
+    /// The shortcut and the first lane's offset, if the request repeats the pattern inside the array.
+    #[inline(always)]
+    fn repeated(&self, rows: &Rows, active: &Lanes) -> Option<(&Shortcut, u32)> {
+        let shortcut = self.shortcut.as_ref()?;
+        let indexed = shortcut.indexed.as_ref()?;
+        let index = &rows[indexed.row];
+        let first = indexed.first(index, active);
+        // Where nothing is counted, a pattern serves for part of its lanes too.
+        (self.pattern.fits(first, shortcut.length)
+            && self.pattern.holds(index, indexed.scale, active, shortcut.silent))
+        .then_some((shortcut, first as u32))
     }
 }
 
 impl Executor<'_, '_> {
-    /// True if the value is surely defined.
     #[inline(always)]
-    pub(crate) fn load(&mut self, to: u32, site: u32, rows: &mut Rows, active: &Lanes) -> Outcome<bool> {
+    pub(crate) fn load(&mut self, to: u32, site: u32, rows: &mut Rows, active: &Lanes) -> Outcome<Next> {
         let state = &self.worker.sites[site as usize];
-        if let Some(shortcut @ Shortcut { indexed: Some(indexed), .. }) = &state.shortcut
-            && let Some(request) = indexed.request(&rows[indexed.row], shortcut.high, active)
-            && state.pattern.repeats_within(&request, active, shortcut.length)
-        {
-            let first = request.first;
+        if let Some((shortcut, first)) = state.repeated(rows, active) {
             // SAFETY: the pattern fits the area there, and a worker drops its shortcuts when an area's bytes go or change.
             let words = unsafe { piece::gather_words(shortcut.data, first, &state.pattern.shape) };
             rows[to].assign(&words, active.partial());
-            return if shortcut.silent { Ok(true) } else { outlined!(self.observe_load(site, first)) };
+            if shortcut.silent {
+                return Ok(Next::Continue);
+            }
+            outlined!(self.observe_load(site, first))?;
+        } else {
+            outlined!(self.load_anew(to, site, active))?;
         }
-        outlined!(self.load_anew(to, site, active))
+        Ok(Next::Review)
     }
 
     #[inline(always)]
     pub(crate) fn store(&mut self, value: u32, site: u32, rows: &Rows, active: &Lanes) -> Outcome {
         let state = &self.worker.sites[site as usize];
-        if let Some(shortcut @ Shortcut { indexed: Some(indexed), silent: true, .. }) = &state.shortcut
-            && let Some(request) = indexed.request(&rows[indexed.row], shortcut.high, active)
-            && state.pattern.repeats_within(&request, active, shortcut.length)
+        if !self.plan.checks
+            && let Some((&Shortcut { data, silent: true, .. }, first)) = state.repeated(rows, active)
         {
             // SAFETY: as in `load`, and no slice of the area is held across a step.
-            unsafe { piece::scatter_words(&rows[value], shortcut.data, request.first, &state.pattern.shape) };
+            unsafe { piece::scatter_words(&rows[value], active.mask, data, first, &state.pattern.shape) };
             return Ok(());
         }
         outlined!(self.store_anew(value, site, active))
     }
 
     #[inline(always)]
-    fn load_anew(&mut self, to: u32, site: u32, active: &Lanes) -> Outcome<bool> {
+    fn load_anew(&mut self, to: u32, site: u32, active: &Lanes) -> Outcome {
         let Some((shortcut, span)) = self.take_shortcut(site, active) else {
             outlined!(self.load_any(to, site, active))?;
             self.make_shortcut(site);
-            return Ok(false);
+            return Ok(());
         };
         // SAFETY: as in `load`.
         let words = unsafe { piece::gather_words(shortcut.data, span.first, &span.shape) };
         self.warp.frame.rows[to as usize].assign(&words, active.partial());
-        if shortcut.silent { Ok(true) } else { outlined!(self.observe_load(site, span.first)) }
+        if shortcut.silent { Ok(()) } else { outlined!(self.observe_load(site, span.first)) }
     }
 
-    /// Counts and checks what a shortcut loaded. True if it was defined.
+    /// Counts and checks what a shortcut loaded.
     #[inline(always)]
-    fn observe_load(&mut self, site: u32, first: u32) -> Outcome<bool> {
+    fn observe_load(&mut self, site: u32, first: u32) -> Outcome {
         let state = &self.worker.sites[site as usize];
-        let Some(Shortcut { area, high, .. }) = state.shortcut else { return Ok(true) };
+        let Some(Shortcut { area, high, .. }) = state.shortcut else { return Ok(()) };
         let span = state.pattern.at(high, first);
         self.data(site, area, &span, Action::Read);
         self.worker.piece.gaps = None;
         self.count(site, area, &span);
         self.check_read(site, area, &span)?;
-        let defined = self.worker.piece.gaps.is_none();
-        if !defined {
+        if self.worker.piece.gaps.is_some() {
             self.taint_result(site);
         }
-        Ok(defined)
+        Ok(())
     }
 
     #[inline(always)]
@@ -131,7 +142,11 @@ impl Executor<'_, '_> {
         let shortcut @ Shortcut { high, length, .. } = state.shortcut?;
         let low;
         let request = match &shortcut.indexed {
-            Some(indexed) => indexed.request(&rows[indexed.row as usize], high, active)?,
+            Some(indexed) => {
+                let index = &rows[indexed.row as usize];
+                let first = u32::try_from(indexed.first(index, active)).ok()?;
+                Request { high, first, index, scale: indexed.scale, size: WORD }
+            }
             None => {
                 let place = &self.plan.code.sites[site as usize].place;
                 low = near(place, rows, slots, active).filter(|found| found.1 == high)?.0;
@@ -174,10 +189,8 @@ impl Executor<'_, '_> {
         let start = base.wrapping_add_signed(place.offset).wrapping_sub(pointer::join(high, 0)) as i64;
         // An unsigned index that has wrapped round reads as a negative one, so that must be out of bounds too.
         let narrow = scalar == Scalar::I32 || (scalar == Scalar::U32 && start < scale);
-        (narrow && start.unsigned_abs() >> 40 == 0 && scale as u64 >> 24 == 0).then_some(Indexed {
-            start,
-            scale: scale as u32,
-            row,
-        })
+        let aligned = (start | scale) % i64::from(WORD) == 0;
+        (narrow && aligned && (i32::MIN.into()..1 << 32).contains(&start) && (1..1 << 24).contains(&scale))
+            .then_some(Indexed { start, scale: scale as u32, row })
     }
 }

@@ -114,9 +114,9 @@ pub struct Pattern {
     /// Each lane's index less that of the first active lane. Zero if inactive.
     steps: Row,
     scale: u32,
-    /// The least and greatest distances. A misaligned pattern reaches beyond any array.
+    /// The least distance, and that of the end of the last element. A misaligned pattern reaches beyond any array.
     lowest: i64,
-    highest: i64,
+    end: i64,
     /// By where in a sector the first lane falls; zero until known.
     pub costs: [Cost; SECTOR_BYTES as usize],
 }
@@ -135,37 +135,33 @@ impl Pattern {
     /// The span, if every lane is aligned and inside an array of `length` bytes.
     #[inline(always)]
     pub fn span(&mut self, request: &Request, active: &Lanes, length: usize) -> Option<Span> {
-        if !self.repeats(request, active) {
-            (self.shape.mask, self.scale, self.shape.size) = (active.mask, request.scale, request.size);
-            outlined!(self.learn(request.index, &active.select));
+        let &Request { high, first, index, scale, size } = request;
+        if self.shape.size != size || !self.holds(index, scale, active, false) {
+            (self.shape.mask, self.scale, self.shape.size) = (active.mask, scale, size);
+            outlined!(self.learn(index, &active.select));
         }
-        self.fits(request, length).then(|| self.at(request.high, request.first))
+        (self.fits(first.into(), length) && first & (size - 1) == 0).then(|| self.at(high, first))
     }
 
-    /// Whether `span` would give one, with nothing to learn.
+    /// Whether the lanes' indexes, at this scale, are as in the pattern. `some` allows fewer lanes after the same first.
     #[inline(always)]
-    pub fn repeats_within(&self, request: &Request, active: &Lanes, length: usize) -> bool {
-        self.repeats(request, active) && self.fits(request, length)
+    pub fn holds(&self, index: &Row, scale: u32, active: &Lanes, some: bool) -> bool {
+        let (known, mask) = (self.shape.mask, active.mask);
+        let lead = index[first_lane(mask)];
+        (mask == known || (some && mask & !known == 0 && first_lane(mask) == first_lane(known)))
+            && self.scale == scale
+            && !differs(|lane| (index[lane].wrapping_sub(lead) ^ self.steps[lane]) & active.select[lane])
+    }
+
+    /// Whether all its lanes are inside an array of `length` bytes, and aligned if the first is.
+    #[inline(always)]
+    pub fn fits(&self, first: i64, length: usize) -> bool {
+        first + self.lowest >= 0 && first + self.end <= length as i64
     }
 
     #[inline(always)]
     pub fn at(&self, high: u32, first: u32) -> Span {
         Span { shape: self.shape, high, first }
-    }
-
-    #[inline(always)]
-    fn repeats(&self, &Request { index, scale, size, .. }: &Request, active: &Lanes) -> bool {
-        let lead = index[first_lane(active.mask)];
-        (self.shape.mask, self.scale, self.shape.size) == (active.mask, scale, size)
-            && !differs(|lane| (index[lane].wrapping_sub(lead) & active.select[lane]) ^ self.steps[lane])
-    }
-
-    #[inline(always)]
-    fn fits(&self, &Request { first, size, .. }: &Request, length: usize) -> bool {
-        let start = i64::from(first);
-        start + self.lowest >= 0
-            && start + self.highest + i64::from(size) <= length as i64
-            && first & (size - 1) == 0
     }
 
     #[inline(always)]
@@ -176,9 +172,9 @@ impl Pattern {
         self.shape.distances = Row::from_fn(|lane| steps[lane].wrapping_mul(scale));
         let signed = || steps.iter().map(|&step| step as i32);
         self.lowest = i64::from(signed().fold(0, i32::min)) * i64::from(scale);
-        self.highest = i64::from(signed().fold(0, i32::max)) * i64::from(scale);
+        self.end = i64::from(signed().fold(0, i32::max)) * i64::from(scale) + i64::from(self.shape.size);
         if or_all(|lane| self.shape.distances[lane]) & (self.shape.size - 1) != 0 {
-            self.highest = i64::MAX / 2;
+            self.end = i64::MAX / 2;
         }
         self.shape.layout = self.classify(select);
         self.costs = Default::default();
@@ -196,7 +192,7 @@ impl Pattern {
         };
         if unbroken && !any(|lane| distances[lane] != if_dense(lane)) {
             Layout::Dense
-        } else if self.lowest == self.highest {
+        } else if self.end - self.lowest == i64::from(size) {
             Layout::Uniform
         } else if groups_rise_by(size) {
             Layout::DenseGroups

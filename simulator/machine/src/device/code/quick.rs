@@ -18,6 +18,9 @@ pub mod opcode {
     }
 }
 
+/// Twice this many steps still fit in a `length`.
+const MOST_JOINED: usize = 100;
+
 #[derive(Clone, Copy)]
 pub struct Quick {
     pub opcode: u8,
@@ -85,20 +88,27 @@ fn arithmetic_opcode(op: &Op) -> u8 {
 /// Joins a function's steps, which start at `first`. Those that were joined in stay, for jumps that land on them.
 /// The `fixed` registers are set once for each warp, and need no step.
 pub fn join(function: &Function, steps: &[Step], single: &[Quick], first: u32, fixed: &[bool]) -> Vec<Quick> {
-    let (joinable, reads) = (analysis::feeds_only_next(function), analysis::read_counts(function));
-    let targets = analysis::jump_targets(function);
-    let mut joined = single.to_vec();
-    for (pc, instruction) in function.code.iter().enumerate().rev() {
-        let (result, next) = (instruction.op.result(), function.code.get(pc + 1));
+    let (reads, targets) = (analysis::read_counts(function), analysis::jump_targets(function));
+    let (code, mut joined) = (&function.code, single.to_vec());
+    let is_needless = |pc: usize| {
         let unread = |to: Reg| reads[to.index()] == 0 && matches!(steps[pc], Step::Compute(..));
-        if matches!(steps[pc], Step::Nothing) || result.is_some_and(|to| fixed[to.index()] || unread(to)) {
-            let length = joined[pc + 1].length.checked_add(1).filter(|_| next.is_some() && !targets[pc + 1]);
-            joined[pc] = length
-                .map_or(Quick::jump(first + pc as u32 + 1), |length| Quick { length, ..joined[pc + 1] });
-        } else if let (Some(to), Some(next), true) = (result, next, joinable[pc])
-            && let Some(pair) = join_pair([&instruction.op, &next.op], [single[pc], single[pc + 1]], to)
+        matches!(steps[pc], Step::Nothing)
+            || code[pc].op.result().is_some_and(|to| fixed[to.index()] || unread(to))
+    };
+    for pc in (0..code.len()).rev() {
+        // The next step that does something, if no jump lands on the way there.
+        let straight = (pc + 1..code.len()).take_while(|&later| !targets[later]);
+        let next = straight.take(MOST_JOINED).find(|&later| !is_needless(later));
+        if is_needless(pc) {
+            let onward =
+                next.map(|next| Quick { length: (next - pc) as u8 + joined[next].length, ..joined[next] });
+            joined[pc] = onward.unwrap_or(Quick::jump(first + pc as u32 + 1));
+        } else if let (Some(to), Some(next)) = (code[pc].op.result(), next)
+            && reads[to.index()] == 1
+            && code[next].op.reads(to)
+            && let Some(pair) = join_pair([&code[pc].op, &code[next].op], [single[pc], single[next]], to)
         {
-            joined[pc] = Quick { length: 2, ..pair };
+            joined[pc] = Quick { length: (next - pc) as u8 + 1, ..pair };
         }
     }
     joined

@@ -16,6 +16,7 @@ mod services;
 use warpsim_ir::Location;
 use warpsim_model::{FULL_MASK, WARP_SIZE};
 
+pub use self::run::Next;
 use super::Outcome;
 use super::access::Locals;
 use super::block::BlockState;
@@ -44,9 +45,11 @@ pub struct Lanes {
 }
 
 impl Lanes {
+    const ALL: Self = Self { select: Row([u32::MAX; WARP_SIZE]), mask: FULL_MASK, whole: true };
+
     #[inline(always)]
     pub fn new(mask: u32, whole: bool) -> Self {
-        Self { select: if mask == FULL_MASK { Row::splat(u32::MAX) } else { Row::select(mask) }, mask, whole }
+        Self { select: Row::select(mask), mask, whole }
     }
 
     #[inline(always)]
@@ -90,6 +93,13 @@ pub struct Frame {
 impl Frame {
     #[inline(always)]
     pub fn park(&mut self, step: u32, mask: u32, wait: Wait) {
+        if self.groups.is_empty() {
+            return self.groups.push(Group { step, mask, wait });
+        }
+        self.park_among_others(step, mask, wait);
+    }
+
+    fn park_among_others(&mut self, step: u32, mask: u32, wait: Wait) {
         let mut at = self.groups.len();
         while at > 0 && self.groups[at - 1].step <= step {
             at -= 1;
@@ -98,11 +108,7 @@ impl Frame {
                 return;
             }
         }
-        if at == self.groups.len() {
-            self.groups.push(Group { step, mask, wait });
-        } else {
-            self.groups.insert(at, Group { step, mask, wait });
-        }
+        self.groups.insert(at, Group { step, mask, wait });
     }
 
     /// The lowest group that can run, and the step of the next such, where it must look round.

@@ -1,13 +1,15 @@
 //! The inner loop of a kernel. It does the commonest steps in place and calls out for the rest, which keeps
 //! its own values in the processor's registers.
 
+use warpsim_model::FULL_MASK;
+
 use super::{Executor, Group, Lanes, Status, Wait};
 use crate::device::Outcome;
 use crate::device::code::{Quick, opcode};
 use crate::ops::rows::{Row, Rows, mask_where};
 
 /// What a group does after a step.
-pub(super) enum Next {
+pub enum Next {
     Continue,
     /// The step may have left undefined values in registers.
     Review,
@@ -26,7 +28,14 @@ impl Executor<'_, '_> {
     pub fn run(&mut self) -> Outcome<Status> {
         loop {
             let status = match self.warp.frame.take_ready() {
-                Some((group, meeting)) => self.run_group(group, meeting)?,
+                // The commonest case gets a copy of the loop in which the lanes are constants.
+                Some((Group { step, mask: FULL_MASK, .. }, _)) if !self.warp.traced => {
+                    self.run_group(step, &Lanes::ALL, u32::MAX)?
+                }
+                Some((Group { step, mask, .. }, meeting)) => {
+                    let active = Lanes::new(mask, mask == self.warp.frame.live && !self.warp.traced);
+                    self.run_group(step, &active, meeting)?
+                }
                 None => self.settle()?,
             };
             if let Some(status) = status {
@@ -37,10 +46,8 @@ impl Executor<'_, '_> {
 
     /// Runs a group until it splits, waits, returns, or reaches the step where another is ready.
     #[inline(always)]
-    fn run_group(&mut self, group: Group, meeting: u32) -> Outcome<Option<Status>> {
-        let Group { step: mut pc, mask, .. } = group;
-        let active = Lanes::new(mask, mask == self.warp.frame.live && !self.warp.traced);
-        let (code, mut start) = (self.plan.code, pc);
+    fn run_group(&mut self, mut pc: u32, active: &Lanes, meeting: u32) -> Outcome<Option<Status>> {
+        let (code, mask, mut start) = (self.plan.code, active.mask, pc);
         // A joined step may run only below this; while the warp is observed, none may.
         let limit = |this: &Self| if this.is_observed() { 0 } else { meeting };
         let (joined, mut unobserved) = (&code.joined[..], limit(self));
@@ -74,7 +81,7 @@ impl Executor<'_, '_> {
             }
             macro_rules! leaf {
                 ($opcode:expr) => {
-                    match self.execute::<{ $opcode }>(step, pc - 1, &mut rows, &active)? {
+                    match self.execute::<{ $opcode }>(step, pc - 1, &mut rows, active)? {
                         Next::Continue => {}
                         Next::Review => unobserved = limit(self),
                         Next::Branch { taken } if taken == mask => go_to!(step.then),
@@ -109,8 +116,7 @@ impl Executor<'_, '_> {
             BELOW => return branch(mask_where(|lane| rows[a][lane] < rows[b][lane])),
             EQUAL => return branch(mask_where(|lane| rows[a][lane] == rows[b][lane])),
             JUMP => return branch(active.mask),
-            LOAD if self.load(to, a, rows, active)? => {}
-            LOAD => return Ok(Next::Review),
+            LOAD => return self.load(to, a, rows, active),
             STORE => self.store(to, a, rows, active)?,
             BARRIER => {
                 let alone = self.warp.frame.groups.is_empty();
