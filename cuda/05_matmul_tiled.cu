@@ -21,7 +21,7 @@
 // ANCHOR_END: check
 
 #ifdef __WARPSIM_ARCH__  // The simulator counts and does not measure: one small run is enough.
-constexpr int DEFAULT_SIZE = 40, REPEATS = 1;
+constexpr int DEFAULT_SIZE = 128, REPEATS = 1;
 #else
 constexpr int DEFAULT_SIZE = 4096, REPEATS = 21;
 #endif

@@ -13,9 +13,8 @@ fn kinds(complaints: &[Complaint]) -> Vec<ComplaintKind> {
     kinds
 }
 
-fn ladder(sample: &str, size: u32, rungs: &[(&str, &[ComplaintKind])]) -> Report {
-    let options = Options { arguments: vec![size.to_string()], ..Options::default() };
-    let report = run_file(&path(&format!("../../cuda/{sample}.cu")), &options).report;
+fn ladder(sample: &str, rungs: &[(&str, &[ComplaintKind])]) -> Report {
+    let report = run_file(&path(&format!("../../cuda/{sample}.cu")), &Options::default()).report;
     assert_eq!((report.exit_code, report.findings.len()), (0, 0), "{}", report.render_findings(false));
     let verdict = |kernel: &str| report.verdicts.iter().find(|verdict| verdict.kernel == kernel).unwrap();
     let got: Vec<_> = rungs.iter().map(|(kernel, _)| (*kernel, kinds(&verdict(kernel).complaints))).collect();
@@ -26,17 +25,16 @@ fn ladder(sample: &str, size: u32, rungs: &[(&str, &[ComplaintKind])]) -> Report
 #[test]
 fn vector_add_has_only_bandwidth_left() {
     let rungs = ["add_plain", "add_grid_stride", "add_wide"].map(|kernel| (kernel, &[Bandwidth][..]));
-    ladder("02_vector_add", 1000, &rungs);
+    ladder("02_vector_add", &rungs);
 }
 
 #[test]
 fn matmul_is_coalesced_then_tiled_then_blocked() {
     let naive: [(_, &[_]); 2] =
         [("matmul_uncoalesced", &[Uncoalesced, LowReuse]), ("matmul_coalesced", &[LowReuse])];
-    ladder("04_matmul_naive", 64, &naive);
+    ladder("04_matmul_naive", &naive);
     ladder(
         "05_matmul_tiled",
-        128,
         &[
             ("matmul_tiled", &[SharedTraffic]),
             ("matmul_register_blocked", &[BankConflicts, Uncoalesced]),
@@ -51,7 +49,6 @@ fn matmul_is_coalesced_then_tiled_then_blocked() {
 fn reduction_loses_divergence_then_conflicts_then_barriers() {
     ladder(
         "06_reduction",
-        5000,
         &[
             ("reduce_interleaved", &[Divergence, Barriers]),
             ("reduce_strided", &[BankConflicts, Barriers]),
@@ -68,7 +65,6 @@ fn reduction_loses_divergence_then_conflicts_then_barriers() {
 fn transpose_is_coalesced_then_freed_of_conflicts() {
     ladder(
         "07_transpose",
-        128,
         &[
             ("transpose_naive", &[Uncoalesced]),
             ("transpose_tiled", &[BankConflicts]),
@@ -83,7 +79,6 @@ fn transpose_is_coalesced_then_freed_of_conflicts() {
 fn atomics_are_combined_before_they_are_sent() {
     let report = ladder(
         "09_warp_shuffle",
-        5000,
         &[
             ("sum_atomic", &[ContendedAtomics]),
             ("sum_shuffle", &[Bandwidth]),
@@ -106,7 +101,7 @@ fn atomics_are_combined_before_they_are_sent() {
 fn tensor_cores_need_reuse_too() {
     let rungs: [(_, &[_]); 3] =
         [("wmma_naive", &[LowReuse]), ("wmma_tiled", &[Compute]), ("wmma_pipelined", &[Compute])];
-    ladder("10_tensor_core", 128, &rungs);
+    ladder("10_tensor_core", &rungs);
 }
 
 fn copying(index: &str, launch: &str) -> String {

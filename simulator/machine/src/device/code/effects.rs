@@ -55,8 +55,17 @@ impl Effects<'_> {
         roots
     }
 
-    /// Whether the load's value decides if a loop that stores nothing goes round again.
+    /// Whether the load is part of a wait. A `while` has its test twice: before the loop, and at its end.
     pub fn polls(&self, pc: usize) -> bool {
+        let code = &self.function.code;
+        let is_copy = |&later: &usize| {
+            code[later].location == code[pc].location && matches!(code[later].op, Op::Load { .. })
+        };
+        (pc..code.len()).take(2 * NEARBY).filter(is_copy).any(|copy| self.decides_lap(copy))
+    }
+
+    /// Whether the load's value decides if a loop that stores nothing goes round again.
+    fn decides_lap(&self, pc: usize) -> bool {
         let code = &self.function.code;
         let loops_back = (pc..code.len())
             .take(NEARBY)
