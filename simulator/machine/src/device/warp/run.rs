@@ -28,8 +28,10 @@ impl Executor<'_, '_> {
     pub fn run(&mut self) -> Outcome<Status> {
         loop {
             let status = match self.warp.frame.take_ready() {
-                // The commonest case gets a copy of the loop in which the lanes are constants.
-                Some((Group { step, mask: FULL_MASK, .. }, _)) if !self.warp.traced => {
+                // The commonest case gets a copy of the loop in which the lanes are constants. A browser is spared the download.
+                Some((Group { step, mask: FULL_MASK, .. }, _))
+                    if !self.warp.traced && !cfg!(target_family = "wasm") =>
+                {
                     self.run_group(step, &Lanes::ALL, u32::MAX)?
                 }
                 Some((Group { step, mask, .. }, meeting)) => {
