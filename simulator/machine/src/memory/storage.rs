@@ -23,6 +23,8 @@ impl Storage {
     pub fn new(size: usize, tracked: bool) -> Option<Self> {
         let undefined = if tracked { size } else { 0 };
         let bytes = bytemuck::allocation::try_zeroed_vec(size).ok()?;
+        #[cfg(target_os = "linux")]
+        prefer_large_pages(&bytes);
         Some(Self { bytes, undefined, defined: Bits::try_new(undefined)?, tracked, inherited: None })
     }
 
@@ -113,5 +115,17 @@ impl Storage {
             self.undefined = self.size();
         }
         self.inherited = None;
+    }
+}
+
+/// With small pages, a pass over a large array misses the address cache every 4 KiB, which is dear in a virtual machine.
+#[cfg(target_os = "linux")]
+fn prefer_large_pages(bytes: &[AtomicU8]) {
+    const LARGE_PAGE: usize = 2 << 20;
+    let aligned = bytes.get(bytes.as_ptr().align_offset(LARGE_PAGE)..).unwrap_or_default();
+    let length = aligned.len() / LARGE_PAGE * LARGE_PAGE;
+    if length > 0 {
+        // SAFETY: the range is this allocation's own, and the advice changes none of its bytes. A refusal is harmless.
+        unsafe { libc::madvise(aligned.as_ptr().cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
