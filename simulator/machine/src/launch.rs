@@ -1,6 +1,7 @@
 //! What a launch takes and gives.
 
 use warpsim_ir::{FunctionId, Location, Type};
+use warpsim_model::indexing::{self, volume};
 
 use crate::{Counters, LineCounters, Thread, Trace, TraceRequest};
 
@@ -35,6 +36,12 @@ impl Launch {
             cooperative: false,
             trace: None,
         }
+    }
+
+    /// The warps of all its blocks, counting those partly filled.
+    pub fn warps(&self) -> u64 {
+        let shape = indexing::Launch { grid: self.grid, block: self.block };
+        volume(self.grid).saturating_mul(shape.warps_per_block())
     }
 }
 

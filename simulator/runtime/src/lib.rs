@@ -17,5 +17,6 @@ mod wording;
 pub use cuda::DirectError;
 pub use finding::{Finding, Kind, Severity};
 pub use host::{Channel, File, Host, OpenMode, Progress};
-pub use record::{Activity, ActivityKind, DeviceLine, KernelRecord, LaunchRecord, Record, volume};
+pub use record::{Activity, ActivityKind, DeviceLine, KernelRecord, LaunchRecord, Record};
 pub use runtime::{Config, Ending, Outcome, Runtime};
+pub use warpsim_model::indexing::volume;

@@ -79,11 +79,6 @@ pub struct DeviceLine {
     pub text: String,
 }
 
-/// The blocks in a grid, or the threads in a block.
-pub fn volume(size: [u32; 3]) -> u64 {
-    size.into_iter().map(u64::from).fold(1, u64::saturating_mul)
-}
-
 impl Record {
     pub(crate) fn add_launch(&mut self, mut launch: LaunchRecord) {
         match self.kernels.iter_mut().find(|known| known.total.kernel == launch.kernel) {

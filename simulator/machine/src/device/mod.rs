@@ -66,7 +66,7 @@ impl Machine<'_> {
             return Ok(LaunchResult::default());
         }
         // Each warp takes a step at least.
-        if blocks.saturating_mul(threads.div_ceil(WARP_SIZE as u64)) > self.settings.limits.work {
+        if launch.warps() > self.settings.limits.work {
             return Err(Stop::Limit { limit: Limit::Work, location: launch.location });
         }
         self.check_block_memory(launch, threads)?;

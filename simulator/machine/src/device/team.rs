@@ -5,8 +5,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use warpsim_model::WARP_SIZE;
-
 use super::Halt;
 use super::harvest::Harvest;
 use super::plan::Plan;
@@ -27,8 +25,7 @@ pub fn size(plan: &Plan, jobs: usize) -> usize {
     if cfg!(target_family = "wasm") || !apart || plan.seed != 0 || plan.launch.trace.is_some() {
         return 1;
     }
-    let warps = plan.blocks.saturating_mul(plan.threads.div_ceil(WARP_SIZE as u32).into());
-    (warps / WARPS_PER_WORKER).min(plan.blocks).min(jobs as u64).max(1) as usize
+    (plan.launch.warps() / WARPS_PER_WORKER).min(plan.blocks).min(jobs as u64).max(1) as usize
 }
 
 /// None if the launch must run again on one thread.

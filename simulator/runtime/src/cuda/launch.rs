@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use warpsim_ir::Location;
 use warpsim_lexer::Text;
 use warpsim_machine::{Fault, Launch, LaunchResult, Limit, Order, Space, Stop};
-use warpsim_model::{WARP_SIZE, limits};
+use warpsim_model::limits;
 
 use super::errors::{Call, Error, Status, require};
 use super::work::Work;
@@ -178,7 +178,7 @@ impl Runtime<'_> {
             block: launch.block,
             shared_bytes: self.machine.static_shared(launch.kernel) + launch.dynamic_shared,
             stream,
-            warps: volume(launch.grid).saturating_mul(volume(launch.block).div_ceil(WARP_SIZE as u64)),
+            warps: launch.warps(),
             counters: result.counters,
             lines: result.lines,
         });
