@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { violations } from "./access.js";
 import { expect, test } from "./fixtures.js";
 import { FIRST_LESSON, PHONE } from "./site.js";
-import { SPOILED_STORAGE } from "./storage.js";
+import { SPOILED_STORAGE, fillStorage } from "./storage.js";
 import { Workbench } from "./workbench.js";
 
 const fixture = (name) => readFileSync(`labs-wasm/fixtures/${name}`, "utf8").trim();
@@ -81,6 +81,7 @@ test("every attempt at an exercise can be had back after Reset and a reload", as
   await expect(bench.editor).toHaveText("// first attempt");
   await bench.press("reset");
   await bench.type("// second attempt");
+  await expect(bench.root.locator("[data-do=undo]")).toBeHidden();
 
   await page.reload();
   await expect(owner.locator(".listing-draft pre")).toHaveText("// second attempt");
@@ -185,6 +186,9 @@ test("version 1 drafts open whole: the playground's, an imported copy, a link's 
   await page.goto(`playground.html${link}`);
   await bench.press("run");
   await expect(bench.output).toHaveText("edited <b>link</b> 4");
+  await bench.example("Vector add");
+  await bench.press("options");
+  await expect(bench.root.getByLabel("Macros")).toHaveValue("");
 
   await page.goto(FIRST_LESSON);
   const listing = page.locator(HELLO).first();
@@ -283,6 +287,25 @@ test("the first edit asks for persistent storage, and the playground offers the 
   await bench.press("programs");
   await expect(bench.root).toContainText("Safari erases");
   expect((await bench.download("export")).text).toContain("// mine");
+});
+
+test("a draft that waited for room does not replace what another tab has saved since", async ({ context, page }) => {
+  const [first, second] = [await Workbench.playground(page), await Workbench.playground(await context.newPage())];
+  await first.type("// saved");
+  await expect(second.editor).toHaveText("// saved");
+  await page.evaluate(fillStorage);
+  await first.type("// waited for room");
+  await expect(first.root).toContainText("Not saved");
+
+  await second.page.evaluate(() => localStorage.removeItem("0"));
+  await second.type("// newer");
+  await expect.poll(() => page.evaluate(() => localStorage.getItem("kernel-slow.draft.playground"))).toContain("// newer");
+  // Saving any draft also saves the one that waited.
+  await first.example("Vector add");
+  await second.press("history");
+  await expect(second.root.locator("[data-versions] code")).toHaveText(["// waited for room"]);
+  await second.page.reload();
+  await expect(second.editor).toHaveText("// newer");
 });
 
 for (const { name, spoil } of SPOILED_STORAGE) {

@@ -3,6 +3,7 @@
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 
 import { expect, test } from "./fixtures.js";
+import { lessonWith } from "./site.js";
 import { Workbench } from "./workbench.js";
 
 const answer = (name) => readFileSync(`cuda/exercises/${name}.cu`, "utf8");
@@ -73,6 +74,27 @@ test("a right but slow answer misses its budget, and is estimated beside the sol
   await expect(estimates.last()).toContainText("× slower");
   await bench.run(answer("06-swap-axes/solution"), "passed");
   await expect(estimates.last()).toContainText("too close to call");
+});
+
+test("a host loop may copy the data, and may not compute the result", async ({ page }) => {
+  const { owner, bench } = await open(page, lessonWith("exercise-03-sensor-log"), "#exercise-03-sensor-log", "edit");
+  const copying = answer("03-sensor-log/right-copy-loops");
+  await bench.run(copying.replace("i < log->count)\n", "false)\n").replace("= readings[i];", "= gain * readings[i] + offset;"), "failed");
+  await expect(bench.root.locator("[data-failure]")).toContainText("host code loops");
+  await expect(owner).not.toHaveAttribute("data-solved");
+  await bench.run(`#define size 1\n${copying}int main() {}`, "passed");
+  await expect(owner.locator(".badge.solved")).toBeVisible();
+});
+
+test("overlap is judged on a timeline that has only the reader's own lines", async ({ page }) => {
+  const { bench } = await open(page, lessonWith("exercise-10-four-chunks"), "#exercise-10-four-chunks", "edit");
+  await bench.run(answer("10-four-chunks/wrong-blocking-copies"), "failed");
+  await expect(bench.root.locator("[data-failure]")).toContainText("Copies that can run alongside a kernel: 0 (at least 8)");
+  await bench.run(answer("10-four-chunks/solution"), "passed");
+  await bench.tab("Profile");
+  await expect(bench.root).not.toContainText("Too little parallel work");
+  await bench.tab("Timeline");
+  await expect(bench.root.getByRole("row", { name: "Copy in" })).toHaveCount(4);
 });
 
 test("hints open one at a time, and then the solution", async ({ page }) => {

@@ -15,7 +15,8 @@ function blockStorage() {
   });
 }
 
-function fillStorage() {
+/** The largest of the items that it adds is "0". */
+export function fillStorage() {
   for (let size = 1 << 22, index = 0; size >= 1; ) {
     try {
       localStorage.setItem(String(index++), "x".repeat(size));

@@ -92,6 +92,15 @@ impl Draft {
         any
     }
 
+    /// Becomes whichever of the two was used last, with the other's text among its earlier versions.
+    fn merge(&mut self, mut other: Self) {
+        if other.used > self.used {
+            std::mem::swap(self, &mut other);
+        }
+        self.adopt(&[Version { time: other.used, edits: other.edits }]);
+        self.adopt(&other.earlier);
+    }
+
     fn holds_nothing(&self) -> bool {
         self.title.is_empty() && self.original.is_none() && self.edits.is_empty() && self.earlier.is_empty()
     }
@@ -150,39 +159,40 @@ impl<S: Storage> Store<S> {
 
     /// Removes a draft for good, with its earlier versions.
     pub fn erase_draft(&mut self, name: &str) {
+        self.stored_when_refused.remove(name);
         self.save_draft(name, Draft::default());
     }
 
     fn flush_drafts(&mut self) {
         self.write_problem = None;
+        let (mut removals, mut writes) = (Vec::new(), Vec::new());
+        for (name, mut draft) in std::mem::take(&mut self.unsaved_drafts) {
+            if let Some(seen) = self.stored_when_refused.remove(&name)
+                && let now = self.stored_draft(&name)
+                && now != seen
+            {
+                // Another tab saved this draft while ours waited.
+                draft.merge(now);
+            }
+            if draft.holds_nothing() { removals.push(name) } else { writes.push((name, draft)) }
+        }
         // Removals go first, since they may make room for the rest.
-        let unsaved = std::mem::take(&mut self.unsaved_drafts);
-        let (removals, writes): (Vec<_>, Vec<_>) =
-            unsaved.into_iter().partition(|(_, draft)| draft.holds_nothing());
-        for (name, _) in removals {
-            let key = draft_key(&name);
-            self.stored_when_refused.remove(&name);
+        for key in removals.iter().map(|name| draft_key(name)) {
             if self.read::<Draft>(&key).is_ok() {
                 self.write_problem = self.storage.remove(&key).err();
             }
         }
-        for (name, mut draft) in writes {
-            let key = draft_key(&name);
-            let stored = |store: &Self| store.read::<Draft>(&key).ok().flatten().unwrap_or_default();
-            if let Some(seen) = self.stored_when_refused.remove(&name)
-                && let now = stored(self)
-                && now != seen
-            {
-                // Another tab saved this draft while ours waited.
-                draft.adopt(&[Version { time: now.used, edits: now.edits }]);
-                draft.adopt(&now.earlier);
-            }
-            if let Err(problem) = self.write(&key, &draft) {
+        for (name, draft) in writes {
+            if let Err(problem) = self.write(&draft_key(&name), &draft) {
                 self.write_problem = Some(problem);
-                self.stored_when_refused.insert(name.clone(), stored(self));
+                self.stored_when_refused.insert(name.clone(), self.stored_draft(&name));
                 self.unsaved_drafts.insert(name, draft);
             }
         }
+    }
+
+    fn stored_draft(&self, name: &str) -> Draft {
+        self.read(&draft_key(name)).ok().flatten().unwrap_or_default()
     }
 
     /// Adds an imported draft, and replaces nothing. One that clashes becomes the playground program `name~2`,

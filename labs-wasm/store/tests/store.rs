@@ -156,21 +156,28 @@ fn refused_writes_wait_in_memory() {
 
 #[test]
 fn a_draft_that_waited_keeps_what_another_tab_saved_meanwhile() {
+    let at = |used, text| Draft { used, ..draft_of(text) };
     let browser = Browser::default();
     let mut store = Store::new(&browser);
-    store.save_draft("playground", draft_of("old"));
-    store.save_draft("program/alone", draft_of("old"));
+    let shared = ["program/older", "program/newer", "exercise/undone"];
+    shared.iter().chain(&["program/alone"]).for_each(|name| store.save_draft(name, at(1, "old")));
     browser.problem.set(Some(Problem::Full));
-    store.save_draft("playground", draft_of("first tab"));
+    shared.iter().for_each(|name| store.save_draft(name, at(2, "first tab")));
+    store.save_draft("program/newer", at(4, "first tab"));
     store.save_draft("program/alone", draft_of("new"));
 
     browser.problem.set(None);
-    Store::new(&browser).save_draft("playground", draft_of("second tab"));
-    store.save_draft("program/other", draft_of("more"));
+    shared.iter().for_each(|name| Store::new(&browser).save_draft(name, at(3, "second tab")));
+    store.save_draft("exercise/undone", Draft { used: 4, ..Draft::default() });
     let reopened = Store::new(&browser);
-    let kept = reopened.draft("playground").unwrap();
-    assert_eq!(kept.edits, draft_of("first tab").edits);
-    assert_eq!(Vec::from_iter(kept.earlier.into_iter().map(|old| old.edits)), [draft_of("second tab").edits]);
+    let texts = |name| {
+        let Draft { edits, earlier, .. } = reopened.draft(name).unwrap();
+        let all = std::iter::once(edits).chain(earlier.into_iter().map(|old| old.edits));
+        Vec::from_iter(all.map(|edits| edits.source.unwrap_or_default()))
+    };
+    assert_eq!(texts("program/older"), ["second tab", "first tab"]);
+    assert_eq!(texts("program/newer"), ["first tab", "second tab"]);
+    assert_eq!(texts("exercise/undone"), ["", "second tab"]);
     assert_eq!(reopened.draft("program/alone"), Some(draft_of("new")));
 }
 
