@@ -2,6 +2,7 @@
 //!
 //! `preprocessors/src/site/packing.rs` describes the format.
 
+use std::cmp::Ordering;
 use std::io::Read;
 
 use lzma_rust2::LzmaReader;
@@ -19,12 +20,18 @@ pub fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
     let (streams_of, _) = rest.split_off(..2 * 256)?.as_chunks::<2>();
     let mut streams: Vec<_> =
         lengths.into_iter().map(|length| Some(rest.split_off(..length)?.iter())).collect::<Option<_>>()?;
+    let by_next_opcode = streams.len().checked_sub(256)?;
     let mut module = Vec::with_capacity(whole.len());
     while module.len() < code_length {
         let opcode = *streams.first_mut()?.next()?;
         module.push(opcode);
         for stream in streams_of[usize::from(opcode)] {
-            let Some(stream) = streams.get_mut(usize::from(stream)) else { break };
+            let choice = match usize::from(stream).cmp(&by_next_opcode) {
+                Ordering::Less => 0,
+                Ordering::Equal => *streams.first()?.as_slice().first()?,
+                Ordering::Greater => break,
+            };
+            let stream = streams.get_mut(usize::from(stream) + usize::from(choice))?;
             while module.len() < code_length {
                 let byte = *stream.next()?;
                 module.push(byte);

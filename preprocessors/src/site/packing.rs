@@ -10,7 +10,9 @@ use std::io::Write;
 use wasmparser::{Parser, Payload};
 
 /// Stream 0 has the opcodes, and everything that follows the code.
-const STREAMS: usize = 8;
+const STREAMS: usize = BY_NEXT_OPCODE as usize + 256;
+/// The first of 256 streams, among which the next opcode chooses. It tells offsets, addresses and masks apart.
+const BY_NEXT_OPCODE: u8 = 7;
 const NO_OPERAND: u8 = u8::MAX;
 
 /// The streams that take the opcode's operands.
@@ -27,9 +29,9 @@ fn streams_of(opcode: u8) -> [u8; 2] {
         // Loads and stores, whose alignment mostly follows from the opcode.
         0x28..=0x3e => [0, 5],
         // i32.const
-        0x41 => [6, NO_OPERAND],
+        0x41 => [BY_NEXT_OPCODE, NO_OPERAND],
         // i64.const
-        0x42 => [7, NO_OPERAND],
+        0x42 => [6, NO_OPERAND],
         _ => [NO_OPERAND; 2],
     }
 }
@@ -43,7 +45,7 @@ pub(super) fn pack(module: &[u8]) -> Result<Vec<u8>> {
     });
     // The data that follows the code is mostly text, which has no operands.
     let (code, data) = module.split_at(code_end.context("the module has no code")?);
-    let mut streams = split(code);
+    let mut streams = split(code, *data.first().context("the module has no data")?);
     streams[0].extend(data);
     let mut whole = Vec::new();
     for number in [code.len(), STREAMS].into_iter().chain(streams.iter().map(Vec::len)) {
@@ -58,18 +60,19 @@ pub(super) fn pack(module: &[u8]) -> Result<Vec<u8>> {
     Ok(writer.finish()?)
 }
 
-fn split(code: &[u8]) -> [Vec<u8>; STREAMS] {
-    let (mut streams, mut bytes): ([Vec<u8>; STREAMS], _) = (Default::default(), code.iter().copied());
-    while let Some(opcode) = bytes.next() {
+/// `following` is the byte after the code.
+fn split(mut code: &[u8], following: u8) -> Vec<Vec<u8>> {
+    let mut streams = vec![Vec::new(); STREAMS];
+    while let Some(&opcode) = code.split_off_first() {
         streams[0].push(opcode);
         for stream in streams_of(opcode).into_iter().filter(|&stream| stream != NO_OPERAND) {
             // An operand is a LEB128 number, which ends with a byte under 128.
-            for byte in bytes.by_ref() {
-                streams[usize::from(stream)].push(byte);
-                if byte < 128 {
-                    break;
-                }
-            }
+            let length = code.iter().position(|&byte| byte < 128).map_or(code.len(), |last| last + 1);
+            let (operand, rest) = code.split_at(length);
+            let choice =
+                if stream == BY_NEXT_OPCODE { rest.first().copied().unwrap_or(following) } else { 0 };
+            streams[usize::from(stream) + usize::from(choice)].extend(operand);
+            code = rest;
         }
     }
     streams
