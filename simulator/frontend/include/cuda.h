@@ -1,5 +1,6 @@
 // Of the driver API, only tensor maps are simulated.
 #pragma once
+#define __cuda_cuda_h__
 #include <cuda_runtime.h>
 #define CUDA_VERSION CUDART_VERSION
 #define CUDAAPI

@@ -8,9 +8,10 @@
 
 __host__ __device__ void *malloc(size_t size);
 __host__ __device__ void free(void *pointer);
-// For <vector>: how many bytes its elements take, and the offset of an element that is not among them.
-void __ws_vector_size(const void *elements, size_t size);
-void __ws_vector_index(const void *elements, size_t size, size_t offset);
+// For <vector>: the bytes that its elements take, and those that it has allocated.
+void __ws_vector_size(const void *elements, size_t size, size_t capacity);
+// The compiler calls this before it passes a struct's array to a library function.
+void __ws_field(const void *field, size_t size, size_t struct_size);
 void *calloc(size_t count, size_t size);
 void *realloc(void *pointer, size_t size);
 // Every block is aligned to 256 bytes at least.
@@ -60,7 +61,9 @@ int system(const char *command);
 
 void abort();
 void _Exit(int status);
-void __ws_terminate(const char *what);
+// A number for the line that is running. Given to `__ws_terminate`, it is the line that is blamed.
+int __ws_this_line();
+void __ws_terminate(const char *what, int line);
 int atexit(void (*handler)());
 void exit(int status);
 

@@ -134,6 +134,30 @@ impl Function {
         next.into_iter().flatten().filter(|&next| next < self.code.len())
     }
 
+    /// Whether the branch at `pc` only chooses among values that are already at hand. A GPU does that with a select.
+    pub fn only_selects(&self, pc: usize) -> bool {
+        // Bit `n` says that some path has reached instruction `pc + n`. The earliest path moves on, until all have met.
+        let mut reached = 1u32;
+        loop {
+            let at = pc + reached.trailing_zeros() as usize;
+            reached &= reached - 1;
+            match self.code[at].op {
+                Op::Move { .. } | Op::Reinterpret { .. } | Op::Undefined { .. } => {}
+                Op::Compare { .. } | Op::Branch { .. } | Op::Jump { .. } => {}
+                _ => return false,
+            }
+            for next in self.successors(at) {
+                if next <= at || next - pc >= u32::BITS as usize {
+                    return false;
+                }
+                reached |= 1 << (next - pc);
+            }
+            if reached.count_ones() < 2 {
+                return reached != 0;
+            }
+        }
+    }
+
     pub fn type_of(&self, operand: Operand) -> Type {
         match operand {
             Operand::Reg(reg) => self.registers[reg.index()],

@@ -108,6 +108,15 @@ pub struct Index {
     pub extent: Option<u32>,
 }
 
+/// An array that is part of a larger object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InnerArray {
+    pub extent: u32,
+    pub element_size: u32,
+    /// The address is of the element that its index chooses. Otherwise it is the array's start.
+    pub is_element: bool,
+}
+
 /// One side of a memory access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
@@ -219,6 +228,8 @@ pub enum Op {
     AddressOf {
         to: Reg,
         address: Address,
+        /// The row or field that it points into, which an access through it must not leave.
+        inner: Option<InnerArray>,
     },
     /// A non-null `I64` that [`Callee::Pointer`] and launches accept.
     FunctionAddress {

@@ -187,6 +187,9 @@ impl Listing<'_> {
             Op::BuiltIn { variable, axis, .. } => {
                 format!("{}.{}", lower_case(variable), ["x", "y", "z"][usize::from(*axis)])
             }
+            Op::AddressOf { address, inner: Some(inner), .. } => {
+                format!("address {} in {} elements", self.address(address), inner.extent)
+            }
             Op::AddressOf { address, .. } => format!("address {}", self.address(address)),
             Op::FunctionAddress { function, .. } => {
                 format!("address {}", self.program.functions[function.index()].name)

@@ -174,7 +174,7 @@ impl Verifier<'_> {
                 )?;
                 self.gives(to, Type::I32)
             }
-            Op::AddressOf { to, ref address } => self.address(address).and(self.gives(to, Type::I64)),
+            Op::AddressOf { to, ref address, .. } => self.address(address).and(self.gives(to, Type::I64)),
             Op::FunctionAddress { to, .. } => self.gives(to, Type::I64),
             Op::Load { scalar, to, .. } => self.gives(to, scalar.register_type()),
             Op::Store { scalar, value, .. } => self.takes(&[value], scalar.register_type()),

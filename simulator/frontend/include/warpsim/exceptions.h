@@ -16,7 +16,7 @@ struct __ws_exception {
     void (*destroy)(void *);
     const char *what;
     __ws_view *views;
-    int holds;
+    int holds, thrown_at;
 };
 // An exception lives while it is in flight or being handled, and after `throw;` it is both.
 struct __ws_hold {
@@ -34,7 +34,7 @@ template <class T> void __ws_delete_thrown(void *object) {
     free(object);
 }
 template <class T> void __ws_throw(T *object, const char *what) {
-    __ws_send(new __ws_exception{object, __ws_delete_thrown<T>, what, nullptr, 0});
+    __ws_send(new __ws_exception{object, __ws_delete_thrown<T>, what, nullptr, 0, __ws_this_line()});
 }
 inline void __ws_throw_as(long type, void *object) {
     __ws_view *&views = __ws_in_flight->exception->views;
@@ -46,7 +46,7 @@ inline void __ws_throw_pointer_as(long type, void *pointer) {
     view->object = &(view->pointer = pointer);
 }
 inline void __ws_rethrow() {
-    if (!__ws_handled) __ws_terminate("`throw;` outside a handler");
+    if (!__ws_handled) __ws_terminate("`throw;` outside a handler", __ws_this_line());
     __ws_send(__ws_handled->exception);
 }
 
@@ -75,7 +75,7 @@ inline void __ws_end_catch() {
     delete exception;
 }
 
-inline void __ws_uncaught() { __ws_terminate(__ws_in_flight->exception->what); }
+inline void __ws_uncaught() { __ws_terminate(__ws_in_flight->exception->what, __ws_in_flight->exception->thrown_at); }
 
 namespace std {
 inline int uncaught_exceptions() noexcept {

@@ -3,6 +3,7 @@
 // A generator visits its subsequences in a ring, taking one turn from each. XORWOW has 4,096 of them, and a turn gives
 // one uniform number or two normal ones. Philox has 65,536, and a turn gives four numbers of any kind.
 #pragma once
+#define CURAND_H_
 #include <warpsim/curand/distributions.h>
 
 #define CURAND_VERSION 10400

@@ -7,7 +7,7 @@ use warpsim_lexer::Span;
 
 use super::{Checker, Entity, tolerate};
 use crate::intern::{self, Name};
-use crate::syntax::{self, Specifiers, TypeKind, TypeOrValue};
+use crate::syntax::{self, Specifiers, TemplateArgument, TypeKind, TypeOrValue};
 use crate::types::Type;
 use crate::{Result, problems};
 
@@ -20,10 +20,14 @@ fn alignment_name(alias: Name) -> Name {
 impl<'a> Checker<'a> {
     /// What `alignas` or `__align__` asks for, or 1.
     pub(super) fn requested_align(&mut self, specifiers: &'a Specifiers, span: Span) -> Result<u64> {
-        specifiers
-            .align
-            .iter()
-            .try_fold(1, |largest, operand| Ok(self.written_align(operand, span)?.max(largest)))
+        let mut largest = 1;
+        for operand in &specifiers.align {
+            self.expand(operand.expansion.as_ref(), span, |checker| {
+                largest = checker.written_align(&operand.value, span)?.max(largest);
+                Ok(())
+            })?;
+        }
+        Ok(largest)
     }
 
     fn written_align(&mut self, operand: &'a TypeOrValue, span: Span) -> Result<u64> {
@@ -32,6 +36,8 @@ impl<'a> Checker<'a> {
         }
         let value = self.as_value(operand)?;
         let align = u64::try_from(self.required_integer(value)?).ok();
+        // `alignas(0)` asks for nothing.
+        let align = align.map(|align| align.max(1));
         let align = align.filter(|align| align.is_power_of_two() && *align <= LARGEST_ALIGNMENT);
         align.ok_or_else(|| problems::bad_alignment(span))
     }
@@ -66,9 +72,9 @@ impl<'a> Checker<'a> {
         name: Name,
         ty: Type,
         written: &'a syntax::Type,
-        own: Option<&'a TypeOrValue>,
+        own: Option<&'a TemplateArgument>,
     ) -> Result<()> {
-        let own = own.map(|operand| self.written_align(operand, written.span)).transpose()?;
+        let own = own.map(|operand| self.written_align(&operand.value, written.span)).transpose()?;
         if let Some(align) = own.or(self.alias_align(written)?) {
             self.has_aligned_alias = true;
             self.bind(self.home(), alignment_name(name), Entity::Constant(align, ty));

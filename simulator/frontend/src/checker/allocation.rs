@@ -3,11 +3,12 @@
 use warpsim_ir::{Binary, Compare};
 use warpsim_lexer::Span;
 
+use super::initialization::build;
 use super::{Checker, Entity, Execution};
 use crate::intern::Name;
-use crate::syntax;
-use crate::tree::Expr;
-use crate::types::Type;
+use crate::syntax::{self, TypeKind};
+use crate::tree::{Expr, ExprKind};
+use crate::types::{Kind, Type};
 use crate::{Result, problems};
 
 /// An array whose elements need destroying keeps its length this far before them.
@@ -18,19 +19,19 @@ fn length_cell(first: &Expr) -> Expr {
 }
 
 impl<'a> Checker<'a> {
-    fn own_allocator(&self, ty: Type, operator: Name) -> Option<Entity> {
-        self.find_in(self.classes[ty.class()?.0].scope, operator)
+    fn own_allocator(&self, ty: Type, operator: Name, is_global: bool) -> Option<Entity> {
+        self.find_in(self.classes[ty.class().filter(|_| !is_global)?.0].scope, operator)
     }
 
     fn call_allocator(
         &mut self,
-        ty: Type,
+        own: Option<Entity>,
         operator: Name,
         usual: Name,
         mut arguments: Vec<Expr>,
         span: Span,
     ) -> Result<Expr> {
-        let Some(own) = self.own_allocator(ty, operator) else {
+        let Some(own) = own else {
             arguments.truncate(1);
             return self.call_support(usual, arguments, span);
         };
@@ -48,21 +49,29 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn new_expression(&mut self, written: &'a syntax::New, span: Span) -> Result<Expr> {
-        let ty = self.resolve_type(&written.ty)?;
+        let (mut element, mut count) = (&written.ty, written.count.as_ref());
+        // `new (T[n])`
+        if let (TypeKind::Array(inner, Some(extent)), None) = (&element.kind, count) {
+            (element, count) = (inner, Some(&**extent));
+        }
+        let (mut ty, mut count) =
+            (self.resolve_type(element)?, count.map(|count| self.integer_expression(count)).transpose()?);
+        if let (Kind::Array(inner, Some(extent)), None) = (ty.kind, &count) {
+            (ty, count) = (*inner, Some(Expr::integer(extent, Type::SIZE, span)));
+        }
         let size = Expr::integer(self.size_of(ty, span)?, Type::SIZE, span);
         self.check_concrete(ty, span)?;
         let mut setup = Vec::new();
-        let count = written.count.as_ref().map(|count| self.integer_expression(count)).transpose()?;
+
         let count = count.map(|count| self.keep_in_expression(count.cast(Type::SIZE), &mut setup));
         let operator = if count.is_some() { "operator new[]" } else { "operator new" };
         // Unless the class has its own operator, the only placement that is not an address is `std::nothrow`.
         let mut arguments = self.expressions(&written.placement)?;
         let is_address = |place: &&Expr| place.ty.decayed().is_pointer();
-        let placement = arguments
-            .last()
-            .filter(is_address)
-            .filter(|_| self.own_allocator(ty, operator).is_none())
-            .cloned();
+        // The library builds its elements in place with the global operator.
+        let is_global = written.is_global || (self.is_bundled(span) && !arguments.is_empty());
+        let own = self.own_allocator(ty, operator, is_global);
+        let placement = arguments.last().filter(is_address).filter(|_| own.is_none()).cloned();
         let keeps_length = count.is_some() && placement.is_none() && self.non_trivial(ty).destroy;
         let extra = Expr::integer(if keeps_length { LENGTH_BYTES } else { 0 }, Type::SIZE, span);
         let memory = match placement {
@@ -70,7 +79,7 @@ impl<'a> Checker<'a> {
             None => {
                 let bytes = count.clone().map_or(size.clone(), |count| count.binary(Binary::Multiply, size));
                 arguments.insert(0, bytes.binary(Binary::Add, extra.clone()));
-                let memory = self.call_allocator(ty, operator, "malloc", arguments, span)?;
+                let memory = self.call_allocator(own, operator, "malloc", arguments, span)?;
                 let memory = self.keep_in_expression(memory, &mut setup);
                 if written.placement.is_empty() {
                     setup.extend(self.throw_if_null(&memory)?);
@@ -79,12 +88,17 @@ impl<'a> Checker<'a> {
             }
         };
         let first = self.keep_in_expression(memory.cast(ty.pointer()), &mut setup);
-        let step = match (&count, &written.initializer) {
+        let mut step = match (&count, &written.initializer) {
             (Some(count), initializer) => {
                 let listed = initializer
                     .as_ref()
                     .map(|initializer| self.initializer_arguments(initializer))
                     .transpose()?;
+                if let Some([Expr { kind: ExprKind::String(_), .. }]) =
+                    listed.as_deref().filter(|_| ty.is_integer())
+                {
+                    return Err(problems::rare_form(span, "new char[n]{\"text\"}"));
+                }
                 Some(self.construct_elements(&first, count, listed)?)
             }
             (None, Some(initializer)) => Some(
@@ -96,13 +110,26 @@ impl<'a> Checker<'a> {
         };
         let record =
             count.filter(|_| keeps_length).map(|count| length_cell(&first).pointed_at().initialize(count));
+        // The class's own `operator delete` gets the memory back if the constructor throws.
+        let own_delete = self.own_allocator(ty, "operator delete", is_global);
+        if self.program.catches
+            && own_delete.is_some()
+            && written.placement.is_empty()
+            && operator == "operator new"
+        {
+            let memory = vec![first.clone().cast(Type::VOID.pointer())];
+            let free = self.call_allocator(own_delete, "operator delete", "free", memory, span)?;
+            let steps =
+                [Expr::effect(ExprKind::Undo(Box::new(free)), span)].into_iter().chain(step).collect();
+            step = Some(first.clone().pointed_at().initialize(build(ty, steps, span)));
+        }
         setup.extend(record.into_iter().chain(step));
         Ok(Expr::sequence(setup, first).at(span))
     }
 
     /// On the device a `new` that fails gives null, and on the host it throws.
     fn throw_if_null(&mut self, memory: &Expr) -> Result<Option<Expr>> {
-        if self.execution() != Some(Execution::Host) {
+        if self.execution().is_some_and(|execution| execution != Execution::Host) {
             return Ok(None);
         }
         let throw = self.call_support("__ws_out_of_memory", Vec::new(), memory.span)?;
@@ -114,9 +141,13 @@ impl<'a> Checker<'a> {
         &mut self,
         written: &'a syntax::Expr,
         array: bool,
+        is_global: bool,
         span: Span,
     ) -> Result<Expr> {
-        let pointer = self.expression(written).and_then(|pointer| self.scalar_value(pointer))?.at(span);
+        let pointer = self
+            .expression(written)
+            .and_then(|pointer| self.scalar_preferring(pointer, Type::is_pointer))?
+            .at(span);
         let ty = pointer
             .ty
             .pointee()
@@ -135,8 +166,9 @@ impl<'a> Checker<'a> {
             (self.destroy_as(pointer.clone().pointed_at(), true)?, pointer.clone())
         };
         let operator = if array { "operator delete[]" } else { "operator delete" };
+        let own = self.own_allocator(ty, operator, is_global);
         let free =
-            self.call_allocator(ty, operator, "free", vec![memory.cast(Type::VOID.pointer())], span)?;
+            self.call_allocator(own, operator, "free", vec![memory.cast(Type::VOID.pointer())], span)?;
         let release = Expr::conditional(
             pointer.compare_with_zero(Compare::NotEqual),
             Expr::sequence(end.into_iter().collect(), free),

@@ -2,6 +2,7 @@
 
 use warpsim_lexer::{Diagnostic, Span};
 
+use super::initialization::destination;
 use super::overloads::Call;
 use super::{Callable, Checker, Entity, Execution, OverloadSet, ScopeId, Source, Special, tolerate};
 use crate::intern::Name;
@@ -153,6 +154,8 @@ impl<'a> Checker<'a> {
                 .filter(|this| this.ty.class().is_some_and(|own| self.base_offset(own, class).is_some())),
         };
         let has_object = object.is_some() || self.context.unevaluated;
+        let object = object.map(|object| self.through_named(object, set.named, class));
+        let class = set.named.unwrap_or(class);
         arguments.insert(
             0,
             object.unwrap_or_else(|| Expr::placeholder(Type::from(Kind::Class(class)).reference(), span)),
@@ -161,7 +164,13 @@ impl<'a> Checker<'a> {
             set.name,
             &Call { members: &set.callables, explicit, ..Call::free(&[], &arguments, span) },
         )?;
-        let object = Some(arguments.remove(0)).filter(|_| has_object);
+        let object = match (arguments.remove(0), self.functions[chosen.function.0].this) {
+            (object, _) if has_object => Some(object),
+            // A static member's object is never evaluated, and only says which class it was named through.
+            (object, None) => Some(destination(object.ty, span)),
+            _ => None,
+        };
+
         self.call_function(chosen.function, object, arguments, !set.is_qualified, span)
     }
 

@@ -107,6 +107,9 @@ impl Checker<'_> {
             let allowed = cast != Cast::Static || source.is_void() || shift.is_some();
             return Ok(allowed.then(|| self.shift_pointer(value, shift.unwrap_or(0), to)));
         }
+        if from.is_member_pointer() && to.is_member_pointer() {
+            return Err(problems::rare_form(value.span, "(T Other::*) &Class::member"));
+        }
         let allowed = match (from.is_pointer(), to.is_pointer()) {
             (false, false) => is_number(from) && is_number(to) && (cast != Cast::Reinterpret || from == to),
             (true, false) => reinterprets && to.is_integer(),

@@ -7,7 +7,7 @@ use super::{
     Base, Checker, Class, Completion, Entity, Field, Function, NonTrivial, ScopeId, ScopeKind, Source,
 };
 use crate::intern::Name;
-use crate::syntax::{self, Access, Declaration};
+use crate::syntax::{self, Access, CONVERSION, Declaration, UNNAMED};
 use crate::tree::{Expr, FunctionId};
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
@@ -24,11 +24,13 @@ impl<'a> Checker<'a> {
             span,
             scope,
             origin: None,
+            waiting: None,
             definitions_applied: 0,
             completion: Completion::Declared,
             is_union: false,
             is_closure: false,
             is_host_closure: false,
+            has_default_capture: false,
             captured_packs: Vec::new(),
             fixed_captures: Vec::new(),
             captured_types: Vec::new(),
@@ -77,8 +79,15 @@ impl<'a> Checker<'a> {
         if written.members.is_none() {
             return Ok(());
         }
-        if self.classes[class.0].completion != Completion::Declared {
+        if self.classes[class.0].completion != Completion::Declared
+            || (self.classes[class.0].waiting.take().is_some() && !written.path.is_qualified())
+        {
             return Err(problems::redefinition(span, name));
+        }
+        let is_member = self.class_of_scope(self.context.scope).is_some() && !name.starts_with(UNNAMED);
+        if is_member && !self.is_bundled(span) && self.is_in_class_template(home) {
+            self.classes[class.0].waiting = Some(written);
+            return Ok(());
         }
         self.define_class(class, written)?;
         if self.open_classes == 0 {
@@ -201,8 +210,11 @@ impl<'a> Checker<'a> {
 
     fn bit_width(&mut self, written: &'a syntax::Expr, ty: Type) -> Result<u32> {
         let width = self.written_integer(written)?;
-        let fits = |width: &u32| (ty.is_integer() || ty.is_enum()) && u64::from(*width) <= self.size(ty) * 8;
-        u32::try_from(width).ok().filter(fits).ok_or_else(|| problems::bad_bit_field(written.span))
+        match u32::try_from(width).ok().filter(|_| ty.is_integer() || ty.is_enum()) {
+            Some(width) if u64::from(width) <= self.size(ty) * 8 => Ok(width),
+            Some(_) => Err(problems::rare_form(written.span, "char wider_than_its_type : 9")),
+            None => Err(problems::bad_bit_field(written.span)),
+        }
     }
 
     /// Gives a virtual function its slot: the one it overrides, or a new one.
@@ -210,8 +222,9 @@ impl<'a> Checker<'a> {
         let function = &self.functions[id.0];
         let overridden = self.classes[class.0].virtuals.iter().position(|other| {
             let other = &self.functions[other.0];
-            (other.name, other.this, &other.signature.parameters)
-                == (function.name, function.this, &function.signature.parameters)
+            (other.name, other.this, other.object, &other.signature.parameters)
+                == (function.name, function.this, function.object, &function.signature.parameters)
+                && (function.name != CONVERSION || other.signature.returns == function.signature.returns)
         });
         let table = &mut self.classes[class.0].virtuals;
         match overridden {

@@ -1,11 +1,11 @@
 //! Implicit conversions: carrying out what [`super::ranking`] only judges.
 
 use warpsim_ir::Compare;
-use warpsim_lexer::Diagnostic;
+use warpsim_lexer::{Diagnostic, Span};
 
 use super::Checker;
 use crate::syntax::CONSTRUCTOR;
-use crate::tree::{Category, Expr, ExprKind};
+use crate::tree::{Category, Expr, ExprKind, FunctionId};
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
 
@@ -15,17 +15,20 @@ impl Checker<'_> {
         let value = self.settle(value)?;
         let (ty, span) = (value.ty, value.span);
         let known = match value.kind {
-            ExprKind::Local(local) => self.locals[local.0].constant,
+            ExprKind::Local(local) | ExprKind::Temporary { local, .. } => self.locals[local.0].constant,
             ExprKind::Global(global) => self.globals[global.0].constant,
             _ => None,
         };
+        if let Some(promoted) = value.narrow_bit_field_type() {
+            return Ok(value.load().cast(promoted));
+        }
         Ok(match (ty.kind, known) {
             (_, Some(bits)) => Expr::value(ExprKind::Constant(bits), ty.unqualified(), span),
             (Kind::Array(..) | Kind::Function(_), _) => {
                 self.materialize(value)?.address().with_type(ty.decayed())
             }
             (Kind::Class(_) | Kind::Void, _) => value,
-            _ if value.is_narrow_bit_field() => value.load().cast(Type::INT),
+
             _ if value.is_place() => value.load(),
             _ => value.with_type(ty.unqualified()),
         })
@@ -33,24 +36,30 @@ impl Checker<'_> {
 
     /// As [`Self::decay`], but a class goes through its conversion function.
     pub(super) fn scalar_value(&mut self, value: Expr) -> Result<Expr> {
-        let mut value = self.decay(value)?;
+        self.scalar_preferring(value, Type::is_float)
+    }
+
+    pub(super) fn scalar_preferring(&mut self, value: Expr, is_preferred: fn(Type) -> bool) -> Result<Expr> {
+        let mut value = self.decay(self.lambda_function(&value).unwrap_or(value))?;
         let functions = self.conversion_functions(&value, None, false)?;
         let preferred =
-            functions.iter().find(|function| self.functions[function.0].signature.returns.is_float());
+            functions.iter().find(|function| is_preferred(self.functions[function.0].signature.returns));
         if let Some(&function) = preferred.or(functions.first()) {
             let span = value.span;
-            value = self.call_function(function, Some(value), Vec::new(), false, span)?;
+            value = self.call_conversion(function, value, span)?;
         }
         self.decay(value)
     }
 
+    pub(super) fn call_conversion(&mut self, function: FunctionId, object: Expr, span: Span) -> Result<Expr> {
+        self.call_function(function, Some(object), Vec::new(), true, span)
+    }
+
     pub(super) fn condition(&mut self, value: Expr) -> Result<Expr> {
-        let mut value = self.decay(value)?;
+        let mut value = self.decay(self.lambda_function(&value).unwrap_or(value))?;
         if let Some((function, _)) = self.conversion_function(&value, Type::BOOL, true)? {
             let span = value.span;
-            value = self
-                .call_function(function, Some(value), Vec::new(), false, span)
-                .and_then(|value| self.decay(value))?;
+            value = self.call_conversion(function, value, span).and_then(|value| self.decay(value))?;
         }
         if value.ty.is_arithmetic() || value.ty.is_pointer() || value.ty.is_member_pointer() {
             Ok(value.cast(Type::BOOL))
@@ -154,6 +163,9 @@ impl Checker<'_> {
         if let Some(function) = self.lambda_function(&value).filter(|_| to.is_pointer()) {
             return self.convert(function, to);
         }
+        if to.kind == Kind::Bool && self.lambda_function(&value).is_some() {
+            return self.condition(value);
+        }
         if self.steps_to_base(value.ty, to)?.is_some() {
             return self.construct_as(to, vec![value], false, span);
         }
@@ -163,7 +175,7 @@ impl Checker<'_> {
         if self.functions[function.0].name == CONSTRUCTOR {
             return self.call_constructor(function, to, vec![value], span);
         }
-        let result = self.call_function(function, Some(value), Vec::new(), false, span)?;
+        let result = self.call_conversion(function, value, span)?;
         self.convert(result, to)
     }
 
@@ -181,7 +193,7 @@ impl Checker<'_> {
             _ if !value.is_untyped() && self.steps_to_base(value.ty, target)?.is_some() => value,
             _ => match self.conversion_function(&value, to, false)? {
                 Some((function, _)) if self.functions[function.0].signature.returns.is_reference() => {
-                    let result = self.call_function(function, Some(value), Vec::new(), false, span)?;
+                    let result = self.call_conversion(function, value, span)?;
                     return self.bind_reference(result, to);
                 }
                 _ => self.convert(value, target.unqualified())?,

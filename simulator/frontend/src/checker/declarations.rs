@@ -3,7 +3,7 @@
 use super::suggestions::unsupported;
 use super::{Checker, Entity, Enumeration, ScopeId, ScopeKind};
 use crate::intern::Name;
-use crate::syntax::{self, Declaration, Path, TypeOrValue, UNNAMED};
+use crate::syntax::{self, Declaration, Path, TemplateArgument, UNNAMED};
 use crate::tree::Statement;
 use crate::types::{Enum, EnumId, Kind, Type};
 use crate::{Result, arithmetic, problems};
@@ -104,7 +104,7 @@ impl<'a> Checker<'a> {
         &mut self,
         name: Name,
         written: &'a syntax::Type,
-        align: Option<&'a TypeOrValue>,
+        align: Option<&'a TemplateArgument>,
     ) -> Result<()> {
         let ty = self.resolve_type(written)?;
         self.note_alias_align(name, ty, written, align)?;

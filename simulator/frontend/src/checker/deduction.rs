@@ -8,7 +8,7 @@ use warpsim_lexer::Span;
 use super::constraints::substituted;
 use super::instantiation::{distribute, flatten};
 use super::ordering::bare;
-use super::{Checker, Entity, Origin, Pattern, ScopeId, TemplateId, tolerate};
+use super::{Checker, Entity, Origin, OverloadSet, Pattern, ScopeId, TemplateId, tolerate};
 use crate::intern::Name;
 use crate::syntax::{self, Expansion, Path, TemplateArgument, TemplateParameter, TypeKind, TypeOrValue};
 use crate::tree::{Category, Expr, ExprKind, FunctionId};
@@ -49,6 +49,22 @@ impl<'a> Deduction<'a> {
             return;
         };
         self.conflicts |= !is_same_argument(self.values[index].get_or_insert_with(|| value.clone()), value);
+        // In `template <class T, T N>`, the value also tells its type.
+        if let (&Entity::Constant(_, ty), Some(TypeKind::Named(path))) =
+            (value, self.parameters[index].ty.as_ref().map(|ty| &ty.kind))
+            && let Some(index) = path.as_plain().and_then(|name| self.index(name))
+        {
+            self.values[index].get_or_insert(Entity::Type(ty));
+        }
+    }
+
+    /// How many elements were written out for the packs among these names.
+    fn written_length(&self, names: &Expansion) -> usize {
+        let length = |name: &Name| match &self.values[self.index(name)?] {
+            Some(Entity::Pack(elements)) => Some(elements.len()),
+            _ => None,
+        };
+        names.iter().find_map(length).unwrap_or(0)
     }
 
     fn set_extent(&mut self, written: Option<&syntax::Expr>, extent: Option<u64>) {
@@ -185,21 +201,25 @@ impl<'a> Checker<'a> {
         Ok(deduction.auto)
     }
 
-    /// Pairs patterns with actuals; an expansion takes all that are left.
+    /// Pairs patterns with actuals; an expansion at the end takes all that are left.
     pub(super) fn deduce_list<P: Copy, A>(
         &mut self,
         deduction: &mut Deduction<'a>,
-        patterns: impl Iterator<Item = (P, Option<&'a Expansion>)>,
+        mut patterns: impl ExactSizeIterator<Item = (P, Option<&'a Expansion>)>,
         mut actuals: &[A],
         deduce: impl Fn(&mut Self, &mut Deduction<'a>, P, &A) -> Result<()>,
     ) -> Result<()> {
-        for (pattern, expansion) in patterns {
+        while let Some((pattern, expansion)) = patterns.next() {
             let Some(names) = expansion else {
                 let Some((actual, rest)) = actuals.split_first() else { break };
                 deduce(self, deduction, pattern, actual)?;
                 actuals = rest;
                 continue;
             };
+            if patterns.len() > 0 {
+                actuals = actuals.get(deduction.written_length(names)..).unwrap_or_default();
+                continue;
+            }
             let indices = names.iter().filter_map(|name| deduction.index(name));
             let indices: Vec<_> = indices
                 .filter(|&index| deduction.parameters[index].is_pack && !deduction.fixed[index])
@@ -234,9 +254,9 @@ impl<'a> Checker<'a> {
             return self.deduce_braces(deduction, pattern, elements);
         }
         let (ty, category) = match &argument.kind {
-            ExprKind::Overloads(_) => match tolerate(self.settle(argument.clone()))? {
+            ExprKind::Overloads(set) => match tolerate(self.settle(argument.clone()))? {
                 Some(function) => (function.ty, function.category),
-                None => return Ok(()),
+                None => return self.deduce_overload(deduction, pattern, set, argument.span),
             },
             _ => (argument.ty, argument.category),
         };
@@ -252,6 +272,44 @@ impl<'a> Checker<'a> {
             }
             TypeKind::Function(_) => self.deduce_type(deduction, pattern, ty.pointee().unwrap_or(ty)),
             _ => self.deduce_type(deduction, pattern, ty.decayed()),
+        }
+    }
+
+    /// An overloaded name tells something only if it has no template, and just one of its functions fits.
+    fn deduce_overload(
+        &mut self,
+        deduction: &mut Deduction<'a>,
+        pattern: &'a syntax::Type,
+        set: &OverloadSet,
+        span: Span,
+    ) -> Result<()> {
+        let function_of = |ty: Type| ty.referred().target().unwrap_or(ty.referred());
+        let mut fitting = Vec::new();
+        for callable in &set.callables {
+            let Some(function) = callable.function() else { return Ok(()) };
+            let Some(value) =
+                tolerate(self.unevaluated(|checker| checker.picked_value(set, function, span)))?
+            else {
+                continue;
+            };
+            let value = if set.is_address && value.is_place() { value.address() } else { value };
+            // What other arguments have told takes no part.
+            let mut trial = Deduction::new(deduction.parameters, deduction.scope);
+            for index in (0..trial.fixed.len()).filter(|&index| deduction.fixed[index]) {
+                (trial.values[index], trial.fixed[index]) = (deduction.values[index].clone(), true);
+            }
+            self.deduce_argument(&mut trial, pattern, &value)?;
+            if let Some(scope) = self.deduced_scope(deduction.parameters, trial, deduction.scope)?
+                && let Some(ty) = tolerate(self.within(scope, |checker| checker.resolve_type(pattern)))?
+                && let (own, wanted) = (function_of(value.ty), function_of(ty))
+                && (own == wanted || own.adds_noexcept_to(wanted))
+            {
+                fitting.push(value);
+            }
+        }
+        match &fitting[..] {
+            [only] => self.deduce_argument(deduction, pattern, only),
+            _ => Ok(()),
         }
     }
 

@@ -100,6 +100,8 @@ pub struct Class<'a> {
     pub span: Span,
     pub scope: ScopeId,
     pub origin: Option<Origin>,
+    /// The definition of a class inside a class template, which waits until it is needed.
+    pub waiting: Option<&'a syntax::Class>,
     /// How many of its template's outside definitions have been applied to it.
     pub definitions_applied: usize,
     /// Tells it from other classes that the same source declares in the same scope.
@@ -112,6 +114,8 @@ pub struct Class<'a> {
     pub is_closure: bool,
     /// A lambda written in host code without `__device__`.
     pub is_host_closure: bool,
+    /// A lambda with `[=]` or `[&]`, which is no function pointer even if it captures nothing.
+    pub has_default_capture: bool,
     /// The packs that a closure captures, with a field of the same name for each element.
     pub captured_packs: Vec<Name>,
     /// What initialises those fields of a closure that never change, by their offsets.

@@ -32,7 +32,11 @@ impl<'a> Checker<'a> {
                 _ => Err(problems::this_outside_class(span)),
             },
             Written::Name(path) => self.name_expression(path),
-            Written::Parenthesized(inner) => self.expression(inner),
+            Written::Parenthesized(inner) => self.expression(inner).map_err(|error| {
+                let is_cast = error.code == "type_as_value"
+                    && inner.as_path().is_some_and(|path| path.segments.len() > 2);
+                if is_cast { problems::rare_form(span, "(A<B>::x::y) *p") } else { error }
+            }),
             Written::Prefix(operator, operand) => self.prefix(operator, operand, span),
             Written::Postfix(operator, operand) => {
                 self.expression(operand).and_then(|operand| self.postfix_operator(operator, operand, span))
@@ -67,7 +71,9 @@ impl<'a> Checker<'a> {
                 Ok(Expr::integer(pack.len() as u64, Type::SIZE, span))
             }
             Written::New(new) => self.new_expression(new, span),
-            Written::Delete { array, pointer } => self.delete_expression(pointer, *array, span),
+            Written::Delete { is_global, array, pointer } => {
+                self.delete_expression(pointer, *array, *is_global, span)
+            }
             Written::Throw(value) => self.throw(value.as_deref(), span),
             Written::Lambda(lambda) => self.lambda(lambda, span),
             Written::Expansion(..) => Err(problems::nothing_to_expand(span)),
@@ -137,6 +143,12 @@ impl<'a> Checker<'a> {
         {
             return Ok(pointer);
         }
+        if operator == "&"
+            && let Some(name) = operand.as_path().and_then(syntax::Path::as_plain)
+            && let Some(place) = self.constant_place(name, operand.span)
+        {
+            return self.prefix_operator(operator, place, span);
+        }
         self.expression(operand).and_then(|operand| self.prefix_operator(operator, operand, span))
     }
 
@@ -170,6 +182,7 @@ impl<'a> Checker<'a> {
         // A constant has no address on the device, so two of them make a value.
         let is_constant = |value: &Expr| match value.kind {
             ExprKind::Global(global) => self.globals[global.0].constant.is_some(),
+            ExprKind::Temporary { local, .. } => self.locals[local.0].constant.is_some(),
             _ => false,
         };
         let stays_a_place = then.is_place()
@@ -189,8 +202,7 @@ impl<'a> Checker<'a> {
 
     /// What two values both convert to, for `?:` and for comparing pointers.
     pub(super) fn common_type(&mut self, first: &Expr, second: &Expr) -> Result<Option<Type>> {
-        let [a, b] = [first, second]
-            .map(|value| if value.is_narrow_bit_field() { Type::INT } else { value.ty.decayed() });
+        let [a, b] = [first, second].map(|value| value.narrow_bit_field_type().unwrap_or(value.ty.decayed()));
         let throws = |value: &Expr| match &value.kind {
             ExprKind::Sequence(steps) => matches!(steps.last(), Some(Expr { kind: ExprKind::Unwind, .. })),
             _ => false,

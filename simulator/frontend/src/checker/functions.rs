@@ -115,6 +115,13 @@ impl<'a> Checker<'a> {
         if is_allocation_operator(written) && !is_member && !self.is_bundled(written.path.span) {
             return Err(problems::allocation_operators(written.path.span));
         }
+        // `delete` would have to find it through the base's virtual destructor.
+        let has_polymorphic_base = self.class_of_scope(self.home()).is_some_and(|class| {
+            self.classes[class.0].bases.iter().any(|base| !self.classes[base.class.0].virtuals.is_empty())
+        });
+        if has_polymorphic_base && written.path.name() == "operator delete" {
+            return Err(problems::rare_form(written.path.span, "Derived::operator delete"));
+        }
         let takes_digits = match &written.signature.parameters[..] {
             [only] => matches!(only.ty.kind, TypeKind::Pointer(_)),
             parameters => parameters.is_empty(),

@@ -63,7 +63,10 @@ impl<'a> Checker<'a> {
             1 => {
                 let mut value = arguments.remove(0);
                 if let Some((function, _)) = self.conversion_function(&value, ty, true)? {
-                    value = self.call_function(function, Some(value), Vec::new(), false, span)?;
+                    value = self.call_conversion(function, value, span)?;
+                }
+                if (value.ty.kind, ty.kind) == (Kind::Nullptr, Kind::Bool) {
+                    return self.condition(value);
                 }
                 self.stored_value(value, ty)
             }
@@ -111,7 +114,7 @@ impl<'a> Checker<'a> {
             && let Some((conversion, _)) = self.conversion_function(only, ty, true)?
             && !matches!(self.resolve(&call)?, Resolution::Chosen(_))
         {
-            let converted = self.call_function(conversion, arguments.pop(), Vec::new(), false, span)?;
+            let converted = self.call_conversion(conversion, arguments.remove(0), span)?;
             return self.convert(converted, ty);
         }
         if self.program.flags.standard > 17
@@ -202,6 +205,9 @@ impl<'a> Checker<'a> {
         if let Some(element) = self.initializer_list_element(ty) {
             return self.initializer_list(ty, element, elements, span);
         }
+        if let Some(value) = self.construct_from_list(ty, &elements, span)? {
+            return Ok(value);
+        }
         if let [only] = &elements[..]
             && (only.ty.kind == ty.kind || (matches!(only.kind, ExprKind::String(_)) && is_text(ty)))
         {
@@ -221,9 +227,6 @@ impl<'a> Checker<'a> {
         }
         if self.is_aggregate(ty) {
             return self.aggregate(ty, elements, span);
-        }
-        if let Some(value) = self.construct_from_list(ty, &elements, span)? {
-            return Ok(value);
         }
         let mut value = self.direct_initialize(ty, elements, span)?;
         if ty.class().is_some() {

@@ -42,12 +42,17 @@ impl<'a> Checker<'a> {
         mut each: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
         let Some(names) = names else { return Ok(vec![each(self)?]) };
-        let packs: Vec<_> = names.iter().filter_map(|&name| Some((name, self.find_pack(name)?))).collect();
+        let packs: Vec<_> =
+            names.iter().filter_map(|&name| Some((name, self.find_pack(name)?.to_vec()))).collect();
         let length = packs
             .iter()
             .map(|(_, elements)| elements.len())
             .min()
             .ok_or_else(|| problems::nothing_to_expand(span))?;
+        // A recursion that doubles its pack would run out of memory long before it met the limit on depth.
+        if length > 1 << 16 {
+            return Err(problems::too_deep(span));
+        }
         let mut results = Vec::with_capacity(length);
         for index in 0..length {
             let scope = self.new_scope(ScopeKind::Template, self.context.scope);
@@ -234,6 +239,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn instantiate_class(&mut self, id: ClassId, span: Span) -> Result<()> {
+        if let Some(written) = self.classes[id.0].waiting.take() {
+            return self
+                .instantiating(self.classes[id.0].scope, span, |checker| checker.define_class(id, written));
+        }
         let class = &self.classes[id.0];
         if let Some(failure) = &class.failure {
             return Err(failure.clone());

@@ -6,7 +6,7 @@ use super::initialization::{build, destination};
 use super::instantiation::flatten;
 use super::{Callable, Checker, Entity, Execution, Field, Form, OverloadSet, Pattern, ScopeKind, tolerate};
 use crate::intern::{self, Name};
-use crate::syntax::{self, CaptureMode};
+use crate::syntax::{self, ADDRESS, CaptureMode, QUALIFIED, address_name};
 use crate::tree::{Expr, ExprKind};
 use crate::types::{ClassId, Kind, Qualifiers, Type};
 use crate::{Result, problems};
@@ -36,6 +36,7 @@ impl<'a> Checker<'a> {
         let class =
             self.new_class(intern::name(&format!("<lambda at {line}:{column}>")), self.context.scope, span);
         self.classes[class.0].is_closure = true;
+        self.classes[class.0].has_default_capture = written.default.is_some();
         self.classes[class.0].is_host_closure =
             self.execution() == Some(Execution::Host) && !written.call.specifiers.device;
         self.classes[class.0].fields =
@@ -71,6 +72,7 @@ impl<'a> Checker<'a> {
                 None => {
                     let entity = self.find(name).ok_or_else(|| self.undeclared(None, name, span))?;
                     captures.extend(self.capture_entity(entity, name, mode, span)?);
+                    captures.extend(self.capture_constant(address_name(name), mode, span)?);
                 }
             }
         }
@@ -80,12 +82,21 @@ impl<'a> Checker<'a> {
             Entity::Local(local) if checker.locals[local.0].initializer.is_some() => true,
             _ => written.default.is_some() && is_capturable(entity),
         };
-        for &name in written.mentioned.iter().chain(&["this"]) {
+        for &name in &written.mentioned {
+            let name = if written.default.is_some() && self.needs_this(name) { "this" } else { name };
             let is_taken = captures.iter().any(|capture| capture.name == name);
+            if name.starts_with(ADDRESS) {
+                if written.default.is_some() && !is_taken {
+                    captures.extend(self.capture_constant(name, mode, span)?);
+                }
+                continue;
+            }
             // In `([&] { f(a, a...); }(), ...)`, one element hides its pack.
             let may_hide = written.expands && !matches!(self.find(name), Some(Entity::Pack(_)));
-            if let Some(pack) =
-                self.find_pack(name).map(Entity::Pack).filter(|pack| may_hide && is_wanted(self, pack))
+            if let Some(pack) = self
+                .find_pack(name)
+                .map(|pack| Entity::Pack(pack.to_vec()))
+                .filter(|pack| may_hide && is_wanted(self, pack))
             {
                 let whole = self.capture_entity(pack, intern::name(&[WHOLE_PACK, name].concat()), mode, span);
                 captures.extend(tolerate(whole)?.unwrap_or_default());
@@ -96,6 +107,44 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(captures)
+    }
+
+    /// Whether a name that a lambda mentions is a member that needs an object.
+    fn needs_this(&self, name: Name) -> bool {
+        let needs_object = |entity| {
+            match entity {
+            Some(Entity::Field(..)) => true,
+            Some(Entity::Functions(callables)) => callables.iter().any(|&callable| match callable {
+                Callable::Function(function) => self.functions[function.0].this.is_some(),
+                Callable::Template(template) => {
+                    let template = &self.templates[template.0];
+                    template.class.is_some()
+                        && matches!(template.first.pattern, Pattern::Function(written) if !written.specifiers.is_static)
+                }
+            }),
+            _ => false,
+        }
+        };
+        let Some(member) = name.strip_prefix(QUALIFIED) else { return needs_object(self.find(name)) };
+        let mut classes = self.enclosing_classes(self.context.scope).flat_map(|class| self.lineage(class));
+        classes.any(|class| needs_object(self.own(self.classes[class.0].scope, member)))
+    }
+
+    /// A constant keeps its name inside a lambda, and is captured under a second one only for `&name`.
+    fn capture_constant(&mut self, address: Name, mode: CaptureMode, span: Span) -> Result<Option<Captured>> {
+        let Some(place) = self.constant_place(&address[ADDRESS.len()..], span) else { return Ok(None) };
+        let captured = self.capture(address, mode, place)?;
+        Ok(Some(Captured { ty: captured.ty.qualified(Qualifiers::CONST), ..captured }))
+    }
+
+    /// The object of a local constant: the variable itself, or what this lambda has captured of it.
+    pub(super) fn constant_place(&mut self, name: Name, span: Span) -> Option<Expr> {
+        let Some(Entity::Local(local)) = self.find(name) else { return None };
+        self.locals[local.0].constant?;
+        if self.locals[local.0].owner == self.context.function || self.context.unevaluated {
+            return Some(self.local_place(local, span));
+        }
+        self.entity_value(self.find(address_name(name))?, name, span).ok()
     }
 
     fn capture_entity(
@@ -187,8 +236,9 @@ impl<'a> Checker<'a> {
     /// The function that a lambda with no captures converts to.
     pub(super) fn lambda_function(&self, value: &Expr) -> Option<Expr> {
         let class = &self.classes[value.ty.class()?.0];
-        let Some(Entity::Functions(callables)) =
-            self.own(class.scope, "operator()").filter(|_| class.is_closure && class.fields.is_empty())
+        let Some(Entity::Functions(callables)) = self
+            .own(class.scope, "operator()")
+            .filter(|_| class.is_closure && class.fields.is_empty() && !class.has_default_capture)
         else {
             return None;
         };

@@ -54,7 +54,11 @@ impl<'a> Checker<'a> {
             _ => true,
         };
         if !is_complete {
-            return Err(problems::incomplete_type(span, self.show(ty)));
+            let class = ty.class().map(|class| &self.classes[class.0]);
+            let undefined =
+                class.filter(|class| class.completion == Completion::Declared && class.origin.is_none());
+            let absent = undefined.and_then(|class| self.blame_absent_header(class.name, false, span));
+            return Err(absent.unwrap_or_else(|| problems::incomplete_type(span, self.show(ty))));
         }
         if self.size(ty) > LARGEST_OBJECT {
             Err(problems::object_too_large(span, self.show(ty)))

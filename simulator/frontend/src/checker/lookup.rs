@@ -7,7 +7,7 @@ use super::instantiation::flatten;
 use super::{Callable, Checker, Entity, Member, Scope, ScopeId, ScopeKind, TemplateId};
 use crate::intern::Name;
 use crate::syntax::{Path, Root, Segment};
-use crate::tree::Expr;
+use crate::tree::{Expr, ExprKind};
 use crate::types::{ClassId, Kind, Type};
 use crate::{Result, problems};
 
@@ -232,9 +232,9 @@ impl<'a> Checker<'a> {
     }
 
     /// The nearest pack of this name, even while one of its elements hides it.
-    pub(super) fn find_pack(&self, name: Name) -> Option<Vec<Entity>> {
+    pub(super) fn find_pack(&self, name: Name) -> Option<&[Entity]> {
         self.outwards(self.context.scope).find_map(|scope| match self.scopes[scope.0].names.get(name) {
-            Some(Entity::Pack(elements)) => Some(elements.clone()),
+            Some(Entity::Pack(elements)) => Some(&elements[..]),
             _ => None,
         })
     }
@@ -258,6 +258,15 @@ impl<'a> Checker<'a> {
         let mut namespaces = Vec::new();
         for argument in arguments {
             self.associate(argument.ty, &mut namespaces, 0);
+            if let ExprKind::Overloads(set) = &argument.kind {
+                for function in set.callables.iter().filter_map(|callable| callable.function()) {
+                    self.associate(
+                        Kind::Function(self.functions[function.0].signature).into(),
+                        &mut namespaces,
+                        0,
+                    );
+                }
+            }
         }
         for namespace in namespaces {
             if let Some(Entity::Functions(more)) = self.find_in_at(namespace, name, point) {
@@ -269,6 +278,11 @@ impl<'a> Checker<'a> {
     fn associate(&self, ty: Type, namespaces: &mut Vec<ScopeId>, depth: u32) {
         let scope = match ty.kind {
             Kind::Pointer(inner) | Kind::Array(inner, _) => return self.associate(*inner, namespaces, depth),
+            Kind::Function(signature) if depth < DEEPEST_ASSOCIATION => {
+                let parts = signature.parameters.iter().chain([&signature.returns]);
+                return parts.for_each(|part| self.associate(part.referred(), namespaces, depth + 1));
+            }
+            Kind::MemberPointer(class, _) => self.classes[class.0].scope,
             Kind::Enum(enumeration) => self.enums[enumeration.id.0].scope,
             Kind::Class(class) if depth < DEEPEST_ASSOCIATION => {
                 let class = &self.classes[class.0];

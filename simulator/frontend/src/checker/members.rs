@@ -3,7 +3,7 @@
 use warpsim_lexer::Span;
 
 use super::names::built_in_variable;
-use super::{Callable, Checker, Completion, Entity, Field, OverloadSet};
+use super::{Callable, Checker, Completion, Entity, Field, OverloadSet, tolerate};
 use crate::intern::Name;
 use crate::syntax::{self, DESTRUCTOR, Path};
 use crate::tree::{Expr, ExprKind};
@@ -46,6 +46,11 @@ impl<'a> Checker<'a> {
         };
         let named = owner.and_then(|owner| self.class_of_scope(owner)).unwrap_or(class);
         self.check_name_access(named, name, member.span)?;
+        let object = if let Entity::Field(owner, _) = entity {
+            self.through_named(object, Some(named), owner)
+        } else {
+            object
+        };
         let mut value = self.member_entity(object, entity, name, span)?;
         self.add_explicit_arguments(&mut value, member)?;
         Ok(value)
@@ -97,7 +102,15 @@ impl<'a> Checker<'a> {
             return Ok(None);
         }
         let object = self.member_object(object, *arrow)?;
-        Ok(Some(self.destroy_as(object, true)?.unwrap_or_else(|| Expr::nothing(callee.span))))
+        // `pointer->Base::~Base()` is no virtual call.
+        let base = tolerate(self.owner_of(member))?.flatten().and_then(|owner| self.class_of_scope(owner));
+        let object = match base {
+            Some(base) => self.to_base(object, Kind::Class(base).into()),
+            None => object,
+        };
+        Ok(Some(
+            self.destroy_as(object, !member.is_qualified())?.unwrap_or_else(|| Expr::nothing(callee.span)),
+        ))
     }
 
     /// `object.operator T`
@@ -135,6 +148,14 @@ impl<'a> Checker<'a> {
         }
         let owner = self.subobject(object, class).ok_or_else(|| problems::member_needs_object(span, name))?;
         Ok(self.field_place(owner, field).at(span))
+    }
+
+    /// `Left::x` and `Right::x` are two members, where each of those bases has an `owner` of its own.
+    pub(super) fn through_named(&self, object: Expr, named: Option<ClassId>, owner: ClassId) -> Expr {
+        match named.filter(|&named| named != owner) {
+            Some(named) => self.to_base(object, Kind::Class(named).into()),
+            None => object,
+        }
     }
 
     /// The base, or nameless struct or union, of type `wanted` within an object.

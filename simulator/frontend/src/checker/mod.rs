@@ -10,7 +10,7 @@
 //! | names | `entities`, `lookup`, `definition_point`, `access`, `names`, `suggestions`, `display`, `pretty_function`, `mangling`, `symbols` |
 //! | declarations | `declarations`, `unreached`, `type_syntax`, `functions`, `globals`, `locals`, `bindings`, `run_time_arrays` |
 //! | classes | `classes`, `layout`, `alignment`, `special_members`, `members`, `member_pointers`, `objects` |
-//! | templates | `templates`, `instantiation`, `deduction`, `class_deduction`, `ordering`, `constraints` |
+//! | templates | `templates`, `instantiation`, `deduction`, `class_deduction`, `ordering`, `equivalence`, `constraints` |
 //! | statements | `bodies`, `statements`, `exceptions` |
 //! | expressions | `expressions`, `operators`, `casts`, `lambdas`, `allocation`, `built_ins`, `type_traits`, `type_information` |
 //! | calls | `calls`, `launches`, `overloads`, `ranking`, `mismatches` |
@@ -38,6 +38,7 @@ mod deduction;
 mod definition_point;
 mod display;
 mod entities;
+mod equivalence;
 mod evaluation;
 mod exceptions;
 mod expressions;

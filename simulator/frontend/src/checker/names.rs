@@ -45,6 +45,27 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn named_value(&mut self, entity: Entity, path: &'a Path) -> Result<Expr> {
+        if let Entity::Field(owner, _) = entity
+            && let Some(this) = self.this(path.span)?
+        {
+            let (object, named) =
+                (this.pointed_at(), self.owner_of(path)?.and_then(|scope| self.class_of_scope(scope)));
+            // A qualified name has been checked in the class that it names.
+            if let (Some(class), None) = (object.ty.class(), named) {
+                self.check_name_access(class, path.name(), path.span)?;
+            }
+            let is_own = object
+                .ty
+                .class()
+                .zip(named)
+                .is_none_or(|(class, named)| self.base_offset(class, named).is_some());
+            // `sizeof(Other::field)` needs no object.
+            let object = match named.filter(|_| !is_own && self.context.unevaluated) {
+                Some(other) => Expr::placeholder(Type::from(Kind::Class(other)).reference(), path.span),
+                None => self.through_named(object, named, owner),
+            };
+            return self.member_entity(object, entity, path.name(), path.span);
+        }
         let mut value = self.entity_value(entity, path.name(), path.span)?;
         self.add_explicit_arguments(&mut value, path)?;
         Ok(value)
@@ -59,6 +80,9 @@ impl<'a> Checker<'a> {
                 .map(|arguments| self.template_arguments(arguments))
                 .transpose()?;
             set.is_qualified = path.is_qualified();
+            if set.is_qualified && !self.is_bundled(path.span) {
+                set.named = self.owner_of(path)?.and_then(|owner| self.class_of_scope(owner));
+            }
         }
         Ok(())
     }
@@ -85,9 +109,7 @@ impl<'a> Checker<'a> {
                     }
                     None => return Err(problems::member_needs_object(span, name)),
                 };
-                if let Some(named) = object.ty.class() {
-                    self.check_name_access(named, name, span)?;
-                }
+
                 self.member_entity(object, entity, name, span)
             }
             Entity::Functions(callables) => {
@@ -105,13 +127,20 @@ impl<'a> Checker<'a> {
         self.find("this").map(|this| self.entity_value(this, "this", span)).transpose()
     }
 
-    fn local_value(&self, id: LocalId, span: Span) -> Result<Expr> {
+    fn local_value(&mut self, id: LocalId, span: Span) -> Result<Expr> {
         let local = &self.locals[id.0];
         match local.constant {
             _ if local.owner == self.context.function || self.context.unevaluated => {
                 Ok(self.local_place(id, span))
             }
-            Some(bits) => Ok(Expr::value(ExprKind::Constant(bits), local.declared.unqualified(), span)),
+            // Inside a lambda, a reference binds to a copy of the constant.
+            Some(bits) => {
+                let (ty, name) = (local.declared, local.name);
+                let local = self.new_local(name, ty, span);
+                self.locals[local.0].constant = Some(bits);
+                let value = Box::new(Expr::value(ExprKind::Constant(bits), ty.unqualified(), span));
+                Ok(Expr::lvalue(ExprKind::Temporary { local, value, cleanup: None }, ty, span))
+            }
             None => Err(problems::not_captured(span, local.name)),
         }
     }

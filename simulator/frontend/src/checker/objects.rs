@@ -5,7 +5,7 @@ use std::ops::Range;
 use warpsim_ir::{Binary, Compare};
 
 use super::initialization::{build, destination};
-use super::{Checker, tolerate};
+use super::{Checker, OverloadSet, tolerate};
 use crate::Result;
 use crate::tree::{Expr, ExprKind, Loop, Statement};
 use crate::types::{Kind, Type};
@@ -217,7 +217,13 @@ impl Checker<'_> {
                     checker.element_of(source.clone(), index),
                 )
             }),
-            _ => self.binary_operator("=", target, source, span),
+            // Each part is assigned as its own class, even if that operator is virtual.
+            _ => match self.methods(&target, "operator=") {
+                Some(set) => {
+                    self.call_overloads(OverloadSet { is_qualified: true, ..set }, vec![source], span)
+                }
+                None => self.binary_operator("=", target, source, span),
+            },
         }
     }
 }

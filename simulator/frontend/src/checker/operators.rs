@@ -113,8 +113,7 @@ impl Checker<'_> {
             "&" => return self.address_of(operand, span),
             "++" | "--" => return self.step(operator, operand, false, span),
             "!" => return Ok(self.condition(operand)?.compare_with_zero(Compare::Equal).at(span)),
-            // `+[] {}` is the usual way to ask for a lambda's function pointer.
-            "+" => self.scalar_value(self.lambda_function(&operand).unwrap_or(operand))?,
+            "*" => self.scalar_preferring(operand, Type::is_pointer)?,
             _ => self.scalar_value(operand)?,
         };
         let ty = value.ty.promoted();
@@ -301,7 +300,7 @@ impl Checker<'_> {
             .into_iter()
             .find(|function| self.functions[function.0].signature.returns.is_reference());
         let place = match to_reference {
-            Some(function) => self.call_function(function, Some(place), Vec::new(), false, span)?,
+            Some(function) => self.call_conversion(function, place, span)?,
             None => place,
         };
         self.check_assignable(&place)?;
@@ -309,7 +308,7 @@ impl Checker<'_> {
         let stand_in =
             Expr::value(operand.constant().map_or(ExprKind::Operand, ExprKind::Constant), operand.ty, span);
         let current = Expr::value(ExprKind::Current, ty.unqualified(), span);
-        let current = if place.is_narrow_bit_field() { current.cast(Type::INT) } else { current };
+        let current = current.cast(place.narrow_bit_field_type().unwrap_or(ty.unqualified()));
         let result = self.built_in_binary(operator, current, stand_in, span)?;
         let value = Box::new(self.convert(result, ty)?);
         let modify = ExprKind::Modify { place: Box::new(place), operand: Box::new(operand), value };
@@ -321,7 +320,7 @@ impl Checker<'_> {
     }
 
     fn subscript(&mut self, array: Expr, index: Expr, span: Span) -> Result<Expr> {
-        let (array, index) = (self.scalar_value(array)?, self.scalar_value(index)?);
+        let (array, index) = (self.scalar_preferring(array, Type::is_pointer)?, self.scalar_value(index)?);
         let (pointer, index) = if index.ty.pointee().is_some() && array.ty.is_integer() {
             (index, array)
         } else {

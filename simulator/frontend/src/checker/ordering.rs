@@ -7,7 +7,7 @@ use warpsim_lexer::Span;
 use super::constraints::first_constraint;
 use super::deduction::Deduction;
 use super::instantiation::distribute;
-use super::{Checker, Entity, Form, Matching, Pattern, ScopeId, ScopeKind, TemplateId, tolerate};
+use super::{Checker, Completion, Entity, Form, Matching, Pattern, ScopeId, ScopeKind, TemplateId, tolerate};
 use crate::syntax::{self, Parameter, TemplateParameter, TypeKind};
 use crate::types::{Kind, Type};
 use crate::{Result, problems};
@@ -35,7 +35,7 @@ fn tie_break(parameter: &Parameter) -> (bool, u8) {
 }
 
 impl<'a> Checker<'a> {
-    fn made_up_arguments(&mut self, parameters: &[TemplateParameter]) -> Vec<Entity> {
+    pub(super) fn made_up_arguments(&mut self, parameters: &[TemplateParameter]) -> Vec<Entity> {
         let mut arguments = Vec::new();
         for parameter in parameters {
             let class = self.new_class(parameter.name, ScopeId::GLOBAL, Span::default());
@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Binds what was deduced, leaving the rest undeclared.
-    fn deduced_scope(
+    pub(super) fn deduced_scope(
         &mut self,
         parameters: &'a [TemplateParameter],
         deduction: Deduction<'a>,
@@ -114,6 +114,13 @@ impl<'a> Checker<'a> {
         arguments: &[Entity],
         span: Span,
     ) -> Result<(Pattern<'a>, ScopeId)> {
+        // A member template may be defined outside its class.
+        if let Some(outer) = self.templates[template.0].class
+            && self.classes[outer.0].completion == Completion::Complete
+            && !self.is_bundled(self.classes[outer.0].span)
+        {
+            self.apply_outside_definitions(outer)?;
+        }
         let form = self.templates[template.0].form;
         self.instantiating(form.scope, span, |checker| {
             let mut best: Option<(Matching<'a, Pattern<'a>>, ScopeId)> = None;
@@ -158,12 +165,12 @@ impl<'a> Checker<'a> {
     /// Each parameter's type without reference or qualifiers; `None` where made-up arguments do not work.
     fn bare_parameters(
         &mut self,
-        written: &'a syntax::Function,
+        written: &'a [Parameter],
         scope: ScopeId,
         count: usize,
     ) -> Result<Vec<Option<Type>>> {
         let mut types = Vec::new();
-        for parameter in written.signature.parameters.iter().take(count) {
+        for parameter in written.iter().take(count) {
             match tolerate(self.within(scope, |checker| checker.parameter_types(parameter)))? {
                 Some(found) => types.extend(found.into_iter().map(|ty| Some(ty.referred().unqualified()))),
                 None => types.push(None),
@@ -172,16 +179,17 @@ impl<'a> Checker<'a> {
         Ok(types)
     }
 
-    fn at_least_as_specialized(&mut self, narrow: Form<'a>, wide: Form<'a>, count: usize) -> Result<bool> {
-        let (Pattern::Function(first), Pattern::Function(second)) = (narrow.pattern, wide.pattern) else {
-            return Ok(false);
-        };
+    fn at_least_as_specialized(
+        &mut self,
+        (narrow, first): (Form<'a>, &'a [Parameter]),
+        (wide, second): (Form<'a>, &'a [Parameter]),
+        count: usize,
+    ) -> Result<bool> {
         let made_up = self.made_up_arguments(narrow.parameters);
         let scope = self.bind_arguments(narrow.parameters, &made_up, narrow.scope);
         let actuals = self.bare_parameters(first, scope, count)?;
         let mut deduction = Deduction::new(wide.parameters, wide.scope);
-        let patterns =
-            second.signature.parameters.iter().map(|pattern| (bare(&pattern.ty), pattern.expansion.as_ref()));
+        let patterns = second.iter().map(|pattern| (bare(&pattern.ty), pattern.expansion.as_ref()));
         self.deduce_list(&mut deduction, patterns, &actuals, |checker, deduction, pattern, actual| {
             actual.map_or(Ok(()), |actual| checker.deduce_type(deduction, pattern, actual))
         })?;
@@ -192,18 +200,31 @@ impl<'a> Checker<'a> {
         Ok(actuals.iter().zip(&accepted).all(|(actual, accepted)| actual.is_none() || actual == accepted))
     }
 
-    /// Judged on the first `count` parameters, which the call supplies.
+    /// Judged on the first `count` parameters, which the call supplies. Between an operator that is a member and one
+    /// that is not, the object takes no part.
     pub(super) fn more_specialized(
         &mut self,
         first: TemplateId,
         second: TemplateId,
         count: usize,
     ) -> Result<bool> {
+        let [is_first_member, is_second_member] =
+            [first, second].map(|each| self.templates[each.0].class.is_some());
         let (first, second) = (self.templates[first.0].first, self.templates[second.0].first);
         let (Pattern::Function(a), Pattern::Function(b)) = (first.pattern, second.pattern) else {
             return Ok(false);
         };
-        let (a, b) = (&a.signature.parameters, &b.signature.parameters);
+        let a = a
+            .signature
+            .parameters
+            .get(usize::from(is_second_member && !is_first_member)..)
+            .unwrap_or_default();
+        let b = b
+            .signature
+            .parameters
+            .get(usize::from(is_first_member && !is_second_member)..)
+            .unwrap_or_default();
+        let (first, second) = ((first, a), (second, b));
         if !self.at_least_as_specialized(first, second, count)? {
             return Ok(false);
         }
@@ -219,7 +240,7 @@ impl<'a> Checker<'a> {
         Ok(order.map_or(a.len() < b.len(), std::cmp::Ordering::is_gt))
     }
 
-    /// Whether two declarations are of one function template.
+    /// Whether two declarations of a function template take the same parameters, for made-up arguments.
     pub(super) fn same_signature(&mut self, first: Form<'a>, second: Form<'a>) -> Result<bool> {
         let (Pattern::Function(a), Pattern::Function(b)) = (first.pattern, second.pattern) else {
             return Ok(false);
@@ -241,7 +262,7 @@ impl<'a> Checker<'a> {
         }
         let made_up = self.made_up_arguments(first.parameters);
         let scopes = [first, second].map(|form| self.bind_arguments(form.parameters, &made_up, form.scope));
-        Ok(self.bare_parameters(a, scopes[0], usize::MAX)?
-            == self.bare_parameters(b, scopes[1], usize::MAX)?)
+        Ok(self.bare_parameters(&a.signature.parameters, scopes[0], usize::MAX)?
+            == self.bare_parameters(&b.signature.parameters, scopes[1], usize::MAX)?)
     }
 }

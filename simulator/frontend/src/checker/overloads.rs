@@ -6,8 +6,9 @@ use warpsim_lexer::Span;
 
 use super::ranking::{Rank, Tier};
 use super::{Callable, Checker, Entity, Function, OverloadSet, Pattern, Source};
+use crate::intern::Name;
 use crate::tree::{Expr, ExprKind, FunctionId};
-use crate::types::Type;
+use crate::types::{ClassId, Type};
 use crate::{Result, problems};
 
 pub struct Call<'c> {
@@ -29,7 +30,7 @@ impl<'c> Call<'c> {
 pub struct Candidate {
     pub function: FunctionId,
     pub is_member: bool,
-    ranks: Vec<Rank>,
+    pub ranks: Vec<Rank>,
 }
 
 impl Candidate {
@@ -94,6 +95,10 @@ impl Checker<'_> {
         else {
             return Ok(None);
         };
+        // Beside operators that are not members, one that a base declares needs the object converted.
+        if let ([rank], [object], false) = (&mut ranks[..], object, call.free.is_empty()) {
+            *rank = rank.through_bases(self.steps_to_member(object.ty, self.functions[function.0].name));
+        }
         let signature = self.functions[function.0].signature;
         for (index, argument) in arguments.iter().enumerate() {
             let rank = match signature.parameters.get(index) {
@@ -104,6 +109,14 @@ impl Checker<'_> {
             ranks.push(rank);
         }
         Ok(self.meets_requires(function)?.then_some(Candidate { function, is_member, ranks }))
+    }
+
+    fn steps_to_member(&self, ty: Type, name: Name) -> u8 {
+        let steps = |class: ClassId| {
+            let declares = |base: &ClassId| self.own(self.classes[base.0].scope, name).is_some();
+            self.base_offset(class, self.lineage(class).into_iter().find(declares)?)
+        };
+        ty.class().and_then(steps).map_or(0, |(_, steps)| steps)
     }
 
     pub(super) fn takes(&self, function: FunctionId, count: usize) -> bool {
@@ -139,7 +152,10 @@ impl Checker<'_> {
                     self.more_specialized(a, b, count)?
                         || (takes_precedence && !self.more_specialized(b, a, count)?)
                 }
-                (Some(_), Some(_)) => first.is_member,
+                (Some(a), Some(b)) => {
+                    let (member, free) = if first.is_member { (a, b) } else { (b, a) };
+                    self.more_specialized(free, member, first.ranks.len() - 1)? != first.is_member
+                }
                 (None, None) => takes_precedence,
                 (a, _) => a.is_none(),
             },
@@ -184,15 +200,25 @@ impl Checker<'_> {
             });
         }
         let Some(target) = target else { return Ok(if let [only] = found[..] { Some(only) } else { None }) };
-        tiny_sort::stable::sort_by_key(&mut found, |function| self.functions[function.0].origin.is_some());
+        let mut best: Option<FunctionId> = None;
         for function in found {
             let qualifiers = self.functions[function.0].this.unwrap_or_default();
-            let ty = Type { qualifiers, ..self.function_type(function, span)? };
-            if ty == target || ty.adds_noexcept_to(target) {
-                return Ok(Some(function));
+            let template_of = |function: FunctionId| {
+                self.functions[function.0].origin.as_ref().map(|origin| origin.template)
+            };
+            let is_better = match (template_of(function), best.map(template_of)) {
+                (_, Some(None)) => false,
+                (Some(own), Some(Some(other))) => self.more_specialized(own, other, usize::MAX)?,
+                _ => true,
+            };
+            if is_better
+                && let ty = (Type { qualifiers, ..self.function_type(function, span)? })
+                && (ty == target || ty.adds_noexcept_to(target))
+            {
+                best = Some(function);
             }
         }
-        Ok(None)
+        Ok(best)
     }
 
     /// What the name `set` means, once `function` has been picked from it.

@@ -49,6 +49,10 @@ impl Rank {
         Self { tier, detail, binding: None, through: None }
     }
 
+    pub fn through_bases(self, steps: u8) -> Self {
+        if steps == 0 { self } else { Self { tier: Tier::Conversion, detail: steps, ..self } }
+    }
+
     pub fn compare(self, other: Self) -> Ordering {
         if self.tier == other.tier && self.through != other.through {
             return Ordering::Equal;
@@ -271,7 +275,13 @@ impl Checker<'_> {
                 ..Call::free(&constructors, std::slice::from_ref(argument), argument.span)
             };
             if let Resolution::Chosen(constructor) = self.resolve(&call)? {
-                return Ok(Some((constructor.function, Rank::of(Tier::Exact))));
+                // The two compete on how well each takes the argument.
+                let conversion =
+                    self.conversion_function(argument, to, explicit)?.filter(|&(function, _)| {
+                        self.rank_object(argument, function)
+                            .is_some_and(|rank| rank.compare(constructor.ranks[0]).is_lt())
+                    });
+                return Ok(conversion.or(Some((constructor.function, Rank::of(Tier::Exact)))));
             }
         }
         self.conversion_function(argument, to, explicit)

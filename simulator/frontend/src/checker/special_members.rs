@@ -8,6 +8,7 @@ use super::{
     Callable, Checker, Entity, Execution, Field, Function, NonTrivial, Progress, ScopeId, ScopeKind, Source,
     Special,
 };
+
 use crate::syntax::{self, CONSTRUCTOR, DESTRUCTOR, MemberInitializer, ObjectKind, Specifiers};
 use crate::tree::{Expr, ExprKind, FunctionId, Statement};
 use crate::types::{ClassId, Kind, Qualifiers, Signature, Type};
@@ -15,6 +16,21 @@ use crate::{Result, problems};
 
 const COPIES: [Special; 2] = [Special::CopyConstructor, Special::CopyAssignment];
 const MOVES: [Special; 2] = [Special::MoveConstructor, Special::MoveAssignment];
+
+/// What a class's constructors, or its assignments, accept of that class.
+#[derive(Clone, Copy, Default)]
+struct Copying {
+    /// False where the only copy is such as `Owner(Owner &)`.
+    takes_const: bool,
+    /// False if the move is deleted, and absent if there is none.
+    moves: Option<bool>,
+}
+
+impl Copying {
+    fn refuses_rvalue(self) -> bool {
+        !self.moves.unwrap_or(self.takes_const)
+    }
+}
 
 /// The field or base that a member initialiser names.
 struct Target<'a> {
@@ -72,11 +88,53 @@ impl<'a> Checker<'a> {
                 {
                     continue;
                 }
+                Special::MoveConstructor | Special::MoveAssignment
+                    if self.has_part(id, kind, Copying::refuses_rvalue) =>
+                {
+                    continue;
+                }
                 _ if COPIES.contains(&kind) && has_move => Source::Deleted,
                 _ => Source::Implicit(kind),
             };
             self.declare_implicit(id, kind, source);
         }
+    }
+
+    /// Whether some base or field passes `test`, by its constructors or its assignments as `kind` says.
+    fn has_part(&self, id: ClassId, kind: Special, test: fn(Copying) -> bool) -> bool {
+        let name = if matches!(kind, Special::CopyConstructor | Special::MoveConstructor) {
+            CONSTRUCTOR
+        } else {
+            "operator="
+        };
+        let copying = |class: ClassId| {
+            let mut copying = Copying::default();
+            for function in self
+                .overloads_in(self.classes[class.0].scope, name)
+                .into_iter()
+                .filter_map(Callable::function)
+            {
+                let Function { signature, source, .. } = self.functions[function.0];
+                match (self.special_kind(function), signature.parameters.first()) {
+                    (Some(Special::CopyConstructor | Special::CopyAssignment), Some(other)) => {
+                        copying.takes_const |= !other.is_reference() || other.referred().qualifiers.is_const
+                    }
+                    (Some(Special::MoveConstructor | Special::MoveAssignment), _) => {
+                        copying.moves = Some(!matches!(source, Source::Deleted))
+                    }
+                    _ => {}
+                }
+            }
+            copying
+        };
+        let needs = self.classes[id.0].non_trivial;
+        (needs.copy || needs.assign)
+            && self
+                .subobjects(id)
+                .iter()
+                .filter_map(|part| part.ty.innermost().class())
+                .map(copying)
+                .any(test)
     }
 
     fn find_non_trivial(
@@ -112,7 +170,9 @@ impl<'a> Checker<'a> {
 
     fn declare_implicit(&mut self, class: ClassId, kind: Special, source: Source<'a>) {
         let ty: Type = Kind::Class(class).into();
-        let (copied, moved) = (ty.qualified(Qualifiers::CONST).reference(), ty.rvalue_reference());
+        let changes = COPIES.contains(&kind) && self.has_part(class, kind, |copying| !copying.takes_const);
+        let copied = ty.qualified(if changes { Qualifiers::NONE } else { Qualifiers::CONST }).reference();
+        let moved = ty.rvalue_reference();
         let (name, returns, parameters) = match kind {
             Special::DefaultConstructor => (CONSTRUCTOR, Type::VOID, vec![]),
             Special::CopyConstructor => (CONSTRUCTOR, Type::VOID, vec![copied]),

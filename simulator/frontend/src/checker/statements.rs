@@ -356,7 +356,8 @@ impl<'a> Checker<'a> {
             }
             Kind::Class(_) => {
                 self.complete(range.ty, span)?;
-                if let Some(methods) = self.methods(range, name) {
+                let has_both = self.methods(range, "begin").and(self.methods(range, "end")).is_some();
+                if let Some(methods) = self.methods(range, name).filter(|_| has_both) {
                     return self.call_overloads(methods, Vec::new(), span);
                 }
                 let mut set = OverloadSet::new(name, Vec::new());
@@ -425,14 +426,20 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         flow.returned.push(local);
-        // A local is about to end, so it may be moved from.
-        let value =
-            value.map(|value| if local.is_some() { value.with_category(Category::Expiring) } else { value });
         match value {
             // nvcc only warns of a missing value, and the caller then gets an undefined one.
             None => Ok(None),
             Some(value) if !returns.is_void() => {
-                let value = self.stored_value(value, returns)?;
+                // A local is about to end, so it is moved from if it can be.
+                let moved = local
+                    .map(|_| self.stored_value(value.clone().with_category(Category::Expiring), returns));
+                let value = match moved {
+                    Some(Err(error)) if error.code != "deleted_function" => {
+                        self.stored_value(value, returns).map_err(|_| error)?
+                    }
+                    Some(moved) => moved?,
+                    None => self.stored_value(value, returns)?,
+                };
                 self.check_returned(&value);
                 Ok(Some(value))
             }

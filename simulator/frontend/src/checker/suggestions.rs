@@ -33,7 +33,7 @@ fn is_missing(scope: &str, name: &str) -> bool {
 }
 
 fn closest(name: &str, known: impl Iterator<Item = Name>) -> Option<Name> {
-    let simplified = |name: &str| name.trim_matches('_').to_lowercase();
+    let simplified = |name: &str| name.trim_matches('_').to_ascii_lowercase();
     let (wanted, allowed) = (simplified(name), (name.len() / 4).min(2));
     known
         .filter(|known| *known != name && known.len().abs_diff(name.len()) <= 4 && !known.starts_with('<'))

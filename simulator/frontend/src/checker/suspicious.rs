@@ -29,6 +29,19 @@ fn is_inert(written: &syntax::Expr) -> bool {
     }
 }
 
+/// The assignment that a condition tests. Parentheses usually say that it is meant, but not if it assigns a number.
+fn tested_assignment(condition: &syntax::Expr) -> Option<&syntax::Expr> {
+    let of_a_number = |part| {
+        tested_assignment(part).filter(|found| matches!(&found.kind, Written::Binary(_, _, right) if matches!(right.kind, Written::Integer(..))))
+    };
+    match &condition.kind {
+        Written::Binary("=", ..) => Some(condition),
+        Written::Parenthesized(inner) | Written::Prefix("!", inner) => of_a_number(inner),
+        Written::Binary("&&" | "||", left, right) => of_a_number(left).or_else(|| of_a_number(right)),
+        _ => None,
+    }
+}
+
 /// The variable that a pointer surely points into.
 fn local_behind(pointer: &Expr) -> Option<LocalId> {
     let mut place = match &pointer.kind {
@@ -78,14 +91,18 @@ impl Checker<'_> {
 
     /// `if (i = 0)`. Testing what a call returned, walking a list, or copying up to a zero is an idiom.
     pub(super) fn check_condition(&mut self, written: &syntax::Expr, value: &Expr, repeats: bool) {
-        if let Written::Binary("=", left, right) = &written.kind
+        if let Some(assignment @ syntax::Expr { kind: Written::Binary("=", left, right), .. }) =
+            tested_assignment(written)
             && value.ty.is_arithmetic()
             && is_inert(right)
             && !(matches!(right.kind, Written::Index(..))
                 && (repeats || matches!(left.kind, Written::Name(_))))
             && self.has_between(left.span, right.span, "=")
         {
-            self.suspect(*problems::assignment_as_condition(written.span, self.sources.snippet(left.span)));
+            self.suspect(*problems::assignment_as_condition(
+                assignment.span,
+                self.sources.snippet(left.span),
+            ));
         }
     }
 

@@ -123,7 +123,8 @@ impl Checker<'_> {
         })
     }
 
-    /// Only a conversion is known by its result. An `auto` result may be a class inside the function itself.
+    /// Only a conversion or a template's instance is known by its result, and not by an `auto` one, which may be a
+    /// class inside the function itself.
     pub fn function_symbol(&self, id: FunctionId) -> Symbol {
         let function = &self.functions[id.0];
         let namespace = || self.scope_symbol(self.enclosing_namespace(function.scope));
@@ -136,8 +137,11 @@ impl Checker<'_> {
             None => namespace(),
         };
         let is_deduced = function.written_signature.is_some_and(|written| written.returns.is_deduced());
-        let returns =
-            if function.name == CONVERSION && !is_deduced { function.signature.returns } else { Type::VOID };
+        let returns = if (function.name == CONVERSION || function.origin.is_some()) && !is_deduced {
+            function.signature.returns
+        } else {
+            Type::VOID
+        };
         self.intern(Description::Function {
             name: self.member(scope, function.name, function.origin.as_ref()),
             signature: self.signature_symbol(function.signature, returns),

@@ -38,9 +38,12 @@ impl<'a> Checker<'a> {
                 return self.ignoring_access(true, |checker| checker.specialize_function(function));
             }
             Declaration::Function(function) => return self.declare_function_template(parameters, function),
-            Declaration::Class(class) => (class.path.name(), Pattern::Class(class)),
+            // `template <> struct Box<int>::Lid {}` is of a class that is no template itself.
+            Declaration::Class(class) if !parameters.is_empty() || class.path.last().arguments.is_some() => {
+                (class.path.name(), Pattern::Class(class))
+            }
             Declaration::Variable(variable)
-                if !variable.path.is_qualified() || variable.path.last().arguments.is_some() =>
+                if !parameters.is_empty() || variable.path.last().arguments.is_some() =>
             {
                 (variable.path.name(), Pattern::Variable(variable))
             }
@@ -70,7 +73,12 @@ impl<'a> Checker<'a> {
         };
         let form = Form { parameters, pattern, scope };
         match (self.own(home, name), pattern) {
-            (Some(Entity::Template(_)), Pattern::Class(syntax::Class { members: None, .. })) => {}
+            (Some(Entity::Template(known)), Pattern::Class(syntax::Class { members: None, .. })) => {
+                let first = &mut self.templates[known.0].first;
+                if first.parameters.iter().all(|parameter| parameter.default.is_none()) {
+                    *first = form;
+                }
+            }
             (Some(Entity::Template(known)), _) => self.templates[known.0].form = form,
             _ => {
                 let template = self.add_template(name, form, self.class_of_scope(self.home()));
@@ -139,32 +147,30 @@ impl<'a> Checker<'a> {
         let (home, scope) = self.declaration_scopes(&written.path, written.specifiers.is_friend)?;
         let class = self.class_of_scope(home);
         let form = Form { parameters, pattern: Pattern::Function(written), scope };
-        // A definition outside its class may spell its conditions differently, so it tries the likeliest first.
-        let (mut overloads, conditions) = (self.overloads_in(home, name), self.written_conditions(form));
-        let differs = |checker: &Self, callable| matches!(callable, Callable::Template(known) if checker.written_conditions(checker.templates[known.0].first) != conditions);
-        if written.path.is_qualified() {
-            let (unlike, like): (Vec<_>, Vec<_>) =
-                overloads.iter().partition(|&&callable| differs(self, callable));
-            overloads = [like, unlike].concat();
-        } else if !self.is_bundled(written.path.span) {
-            overloads.retain(|&callable| !differs(self, callable));
-        }
-        for callable in overloads {
-            let Callable::Template(earlier) = callable else { continue };
-            let known = self.templates[earlier.0].form;
-            let Pattern::Function(other) = known.pattern else { continue };
-            // A friend template is written again by each instance of its class.
-            let repeats = std::ptr::eq(other, written) && self.enclosing_classes(scope).next().is_none();
-            let both_define = has_body && matches!(other.body, Body::Block(_));
-            if repeats
-                || (!both_define
-                    && (has_body || !self.is_bundled(written.path.span))
-                    && self.same_signature(known, form)?)
-            {
-                if has_body {
-                    self.templates[earlier.0].form = form;
+        let (overloads, is_bundled) = (self.overloads_in(home, name), self.is_bundled(written.path.span));
+        // A definition outside its class may spell its conditions differently, so it settles for the nearest.
+        for (is_tried, is_exact) in [
+            (!is_bundled || written.path.is_qualified(), true),
+            (is_bundled || written.path.is_qualified(), false),
+        ] {
+            for &callable in overloads.iter().filter(|_| is_tried) {
+                let Callable::Template(earlier) = callable else { continue };
+                let known = self.templates[earlier.0].form;
+                let Pattern::Function(other) = known.pattern else { continue };
+                // A friend template is written again by each instance of its class.
+                let repeats = std::ptr::eq(other, written) && self.enclosing_classes(scope).next().is_none();
+                let both_define = has_body && matches!(other.body, Body::Block(_));
+                if repeats
+                    || (!both_define
+                        && (has_body || !is_bundled)
+                        && self.same_signature(known, form)?
+                        && (!is_exact || self.are_equivalent(known, form)?))
+                {
+                    if has_body {
+                        self.templates[earlier.0].form = form;
+                    }
+                    return Ok(());
                 }
-                return Ok(());
             }
         }
         let template = Callable::Template(self.add_template(name, form, class));
@@ -180,37 +186,6 @@ impl<'a> Checker<'a> {
             }
             _ => self.register_free(home, name, template, written.path.span),
         }
-    }
-
-    /// The words of a function template's `enable_if`s and constraints, which are all that tells some overloads apart.
-    fn written_conditions(&self, form: Form) -> Vec<String> {
-        let Pattern::Function(written) = form.pattern else { return Vec::new() };
-        let types = form
-            .parameters
-            .iter()
-            .filter_map(|parameter| parameter.ty.as_ref())
-            .chain(written.signature.parameters.iter().map(|parameter| &parameter.ty))
-            .chain([&written.signature.returns]);
-        let texts = types
-            .filter(|ty| !self.is_bundled(ty.span))
-            .map(|ty| self.sources.snippet(ty.span))
-            .filter(|text| text.contains("enable_if"));
-        let constraints = form
-            .parameters
-            .iter()
-            .flat_map(|parameter| &parameter.constraints)
-            .chain(&written.signature.requires);
-        let texts = texts.chain(constraints.map(|constraint| self.sources.snippet(constraint.span)));
-        let mut words = Vec::new();
-        for piece in texts.flat_map(|text| text.split_inclusive(|c: char| c != '_' && !c.is_alphanumeric())) {
-            let word = piece.trim_end_matches(|c: char| c != '_' && !c.is_alphanumeric());
-            let position =
-                form.parameters.iter().position(|parameter| !word.is_empty() && parameter.name == word);
-            words.push(position.map_or(word.to_owned(), |position| format!("#{position}")));
-            words.push(piece[word.len()..].trim().to_owned());
-        }
-        words.retain(|word| !matches!(word.as_str(), "" | ":" | ">" | "std" | "typename"));
-        words
     }
 
     /// The instance of a function template that a declaration with no template parameters names.

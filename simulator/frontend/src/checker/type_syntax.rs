@@ -48,14 +48,10 @@ impl<'a> Checker<'a> {
                 return Err(problems::invalid_type(span));
             }
             TypeKind::Pointer(_) if !inner.is_reference() => inner.pointer(),
-            TypeKind::MemberPointer { class, member } if !inner.is_reference() && !inner.is_void() => {
+            TypeKind::MemberPointer { class, .. } if !inner.is_reference() && !inner.is_void() => {
                 let owner = self.resolve_type(class)?;
                 let class = owner.class().ok_or_else(|| problems::not_a_class(span, self.show(owner)))?;
-                match &member.kind {
-                    TypeKind::Function(signature) => Type { qualifiers: signature.qualifiers, ..inner },
-                    _ => inner,
-                }
-                .member_pointer(class)
+                inner.member_pointer(class)
             }
             TypeKind::Reference(_) if !inner.is_void() => inner.reference(),
             TypeKind::RvalueReference(_) if !inner.is_void() => inner.rvalue_reference(),
@@ -65,16 +61,20 @@ impl<'a> Checker<'a> {
             {
                 inner.array(extent.as_deref().map(|extent| self.extent(extent)).transpose()?)
             }
+            TypeKind::Function(signature) if signature.returns.is_deduced() => {
+                return Err(problems::rare_form(span, "auto (*name)()"));
+            }
             TypeKind::Function(signature) => {
                 let is_noexcept = match &signature.noexcept {
                     syntax::Noexcept::If(condition) => self.constant_condition(condition)?,
                     stated => matches!(stated, syntax::Noexcept::Always),
                 };
-                Type::function(&Signature {
+                let ty = Type::function(&Signature {
                     is_noexcept,
                     object: signature.object,
                     ..self.resolve_signature(signature)?
-                })
+                });
+                Type { qualifiers: signature.qualifiers, ..ty }
             }
             _ => return Err(problems::invalid_type(span)),
         })
@@ -166,6 +166,17 @@ impl<'a> Checker<'a> {
 
     /// One type, or one for each element of a pack.
     pub(super) fn parameter_types(&mut self, parameter: &'a syntax::Parameter) -> Result<Vec<Type>> {
+        // `f(VOID)`, by way of a `typedef`, is `f(void)`.
+        if let TypeKind::Named(path) = &parameter.ty.kind
+            && parameter.name.is_empty()
+            && !self.is_bundled(parameter.span)
+            && path
+                .as_plain()
+                .and_then(|name| self.find_with_scope(name))
+                .is_some_and(|(scope, entity)| self.is_namespace(scope) && entity == Entity::Type(Type::VOID))
+        {
+            return Ok(Vec::new());
+        }
         self.expand(parameter.expansion.as_ref(), parameter.span, |checker| {
             let ty = match &parameter.ty.kind {
                 TypeKind::Array(element, _) => match checker.resolve_type(element)? {

@@ -6,7 +6,7 @@ use warpsim_lexer::Span;
 
 use super::builder::{Builder, Leaving, constant, scalar_of};
 use super::places::{Place, at};
-use super::shapes::subject_name;
+use super::shapes::{field_bytes, is_row, subject_name};
 use super::startup::table_offset;
 use crate::checker::{Execution, Function, Source};
 use crate::intern::Name;
@@ -143,6 +143,9 @@ impl Builder<'_, '_, '_> {
     ) -> Result<Option<Operand>> {
         let span = call.span;
         let ordered = if self.is_device() { written.len() } else { *ordered };
+        // What gives a function's address is evaluated before its arguments.
+        let pointer =
+            matches!(callee, Callee::Pointer(_)).then(|| self.target(callee, &[], span)).transpose()?;
         let mut arguments = vec![constant(Scalar::I32, 0); written.len()];
         for index in (0..ordered).chain((ordered..written.len()).rev()) {
             arguments[index] = match &written[index].kind {
@@ -151,10 +154,16 @@ impl Builder<'_, '_, '_> {
                     let address = self.place(element)?.access.address;
                     self.pointer(address, span)
                 }
+                // A function may be given several rows from this one on.
+                _ if is_row(&written[index]) => {
+                    let address = self.unchecked_address(|builder| builder.pointed_to(&written[index]))?;
+                    self.pointer(address, written[index].span)
+                }
                 _ => self.value(&written[index])?,
             };
         }
-        let target = self.target(callee, &arguments, span)?;
+        let target = pointer.map_or_else(|| self.target(callee, &arguments, span), Ok)?;
+        self.note_field(callee, written, &arguments, span)?;
         if let Some(fixed) = self.fixed_arguments(callee) {
             let cells = self.pack(&arguments.split_off(fixed), &written[fixed..], span);
             arguments.push(cells);
@@ -190,6 +199,23 @@ impl Builder<'_, '_, '_> {
                 Ok(ir::Callee::Pointer(self.read_pointer(table, table_offset(slot), span)).into())
             }
         }
+    }
+
+    /// Tells the machine when a library function, such as `strcpy`, gets a struct's array as its first argument.
+    fn note_field(
+        &mut self,
+        callee: &Callee,
+        written: &[Expr],
+        values: &[Operand],
+        span: Span,
+    ) -> Result<()> {
+        let checker = self.checker();
+        let is_library =
+            matches!(callee, Callee::Function(id) if checker.is_bundled(checker.functions[id.0].span));
+        let first = written.first().filter(|_| is_library && !self.is_device() && !self.acts_for_device);
+        let Some((field, whole)) = first.and_then(|first| field_bytes(checker, first)) else { return Ok(()) };
+        let [field, whole] = [field, whole.unwrap_or(0)].map(|bytes| constant(Scalar::U64, bytes));
+        self.call_support("__ws_field", vec![values[0], field, whole], span)
     }
 
     fn is_atomic(&self, callee: &Callee) -> bool {

@@ -1,6 +1,6 @@
 //! Expressions that name memory: finding, reading, writing and initialising it.
 
-use warpsim_ir::{self as ir, Access, Address, Base, Binary, Index, Op, Operand, Scalar, Space};
+use warpsim_ir::{self as ir, Access, Address, Base, Binary, Index, InnerArray, Op, Operand, Scalar, Space};
 use warpsim_lexer::Span;
 
 use super::builder::{Builder, constant, scalar_of};
@@ -142,7 +142,7 @@ impl Builder<'_, '_, '_> {
                     },
                     scalar_of(index.ty),
                 );
-                let extent = inner_extent(start);
+                let extent = inner_extent(self.checker(), start);
                 let mut value = self.value(index)?;
                 // An index that is out of range stays one, for the machine to report if it is ever used.
                 if let (Operand::Const(_, bits), Some(extent)) = (value, extent)
@@ -184,7 +184,7 @@ impl Builder<'_, '_, '_> {
         address.index.iter_mut().for_each(|index| index.extent = None);
         let mut base = address.base;
         for instruction in self.function.code[start..].iter_mut().rev() {
-            if let Op::AddressOf { to, address } = &mut instruction.op
+            if let Op::AddressOf { to, address, .. } = &mut instruction.op
                 && base == Base::Pointer(Operand::Reg(*to))
             {
                 address.index.iter_mut().for_each(|index| index.extent = None);
@@ -194,10 +194,24 @@ impl Builder<'_, '_, '_> {
         Ok(address)
     }
 
+    /// A function's result. If that is an element of a row or field, as from `operator[]`, the caller's access is checked.
+    pub fn result_value(&mut self, value: &Expr) -> Result<Operand> {
+        let ExprKind::AddressOf(element) = &value.kind else { return self.value(value) };
+        let mut index = None;
+        let address = self.unchecked_address(|builder| {
+            builder.place(element).map(|place| place.access.address).inspect(|address| index = address.index)
+        })?;
+        let Some(Index { extent: Some(extent), scale, .. }) = index else {
+            return Ok(self.pointer(address, value.span));
+        };
+        let inner = Some(InnerArray { extent, element_size: scale as u32, is_element: true });
+        Ok(self.compute(value.span, Scalar::U64, |to| Op::AddressOf { to, address, inner }))
+    }
+
     pub fn pointer(&mut self, address: Address, span: Span) -> Operand {
         match address {
             Address { base: Base::Pointer(pointer), index: None, offset: 0 } => pointer,
-            _ => self.compute(span, Scalar::U64, |to| Op::AddressOf { to, address }),
+            _ => self.compute(span, Scalar::U64, |to| Op::AddressOf { to, address, inner: None }),
         }
     }
 

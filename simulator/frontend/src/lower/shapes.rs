@@ -1,6 +1,6 @@
 //! What the machine and the optimiser are told about types and names.
 
-use warpsim_ir::{Element, Member, Scalar, Shape};
+use warpsim_ir::{Element, InnerArray, Member, Scalar, Shape};
 
 use crate::checker::Checker;
 use crate::lowered::Leaves;
@@ -92,19 +92,70 @@ pub fn indexed_object<'e>(checker: &Checker, place: &'e Expr) -> &'e Expr {
 }
 
 /// The length of the array that decays to this pointer, if it is a row or a field of something larger.
-pub fn inner_extent(pointer: &Expr) -> Option<u32> {
+pub fn inner_extent(checker: &Checker, pointer: &Expr) -> Option<u32> {
     let ExprKind::AddressOf(array) = &pointer.kind else { return None };
     let Kind::Array(element, Some(extent)) = array.ty.kind else { return None };
     // A last member with one element stands for as many as were allocated, and `tile[0][i]` walks a whole tile.
     let is_inner = match &array.kind {
         ExprKind::Member { .. } => extent > 1,
-        ExprKind::Deref(row) => {
-            matches!(&row.kind, ExprKind::Offset { index, .. } if index.constant() != Some(0))
-        }
+        ExprKind::Deref(row) => match &row.kind {
+            ExprKind::Offset { index, .. } => index.constant() != Some(0),
+            // A reference to an array has the extent in its type.
+            ExprKind::Load(variable) => {
+                extent > 1
+                    && matches!(variable.kind, ExprKind::Local(_))
+                    && !is_through_pointer(checker, array)
+            }
+            _ => false,
+        },
         _ => false,
     };
     let keeps_type = pointer.ty.pointee().is_some_and(|pointee| pointee.kind == element.kind);
     u32::try_from(extent).ok().filter(|&extent| is_inner && keeps_type && extent > 0)
+}
+
+/// The row or field that this pointer must stay in, wherever it is passed. `tile[16]` and `tile[4 * warp]` are more
+/// likely to start a walk over several rows, so a row counts only if a plain variable chooses it.
+pub fn confining_array(checker: &Checker, pointer: &Expr) -> Option<InnerArray> {
+    let (extent, ExprKind::AddressOf(array)) = (inner_extent(checker, pointer)?, &pointer.kind) else {
+        return None;
+    };
+    if let ExprKind::Deref(row) = &array.kind
+        && let ExprKind::Offset { index, .. } = &row.kind
+        && !is_variable(index)
+    {
+        return None;
+    }
+    let element_size = u32::try_from(checker.size(pointer.ty.pointee()?)).ok()?;
+    (!checker.is_bundled(pointer.span)).then_some(InnerArray { extent, element_size, is_element: false })
+}
+
+/// Whether it is a row of an array, decayed to a pointer.
+pub fn is_row(pointer: &Expr) -> bool {
+    match &pointer.kind {
+        ExprKind::Convert(inner) => pointer.ty.is_pointer() && is_row(inner),
+        ExprKind::AddressOf(row) => matches!((&row.kind, row.ty.kind), (ExprKind::Deref(_), Kind::Array(..))),
+        _ => false,
+    }
+}
+
+fn is_variable(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Convert(inner) => is_variable(inner),
+        kind => matches!(kind, ExprKind::Load(_) | ExprKind::BuiltIn(..)),
+    }
+}
+
+/// The bytes of the field that decays to this pointer, and of the struct that starts with it, if one does.
+pub fn field_bytes(checker: &Checker, pointer: &Expr) -> Option<(u64, Option<u64>)> {
+    match &pointer.kind {
+        ExprKind::Convert(inner) => field_bytes(checker, inner),
+        ExprKind::AddressOf(field) if confining_array(checker, pointer).is_some() => {
+            let ExprKind::Member { object, offset, .. } = &field.kind else { return None };
+            Some((checker.size(field.ty), (*offset == 0).then(|| checker.size(object.ty))))
+        }
+        _ => None,
+    }
 }
 
 /// Whether packing may have left a place with less alignment than its type's.

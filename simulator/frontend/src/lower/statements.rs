@@ -201,7 +201,7 @@ impl Builder<'_, '_, '_> {
             _ if builder.named_result.is_some() => Ok(None),
             (Some(value), Some(result)) => builder.initialize(result, value).map(|()| None),
             (Some(value), None) if value.ty.is_void() => builder.effect(value).map(|()| None),
-            (Some(value), None) => builder.value(value).map(Some),
+            (Some(value), None) => builder.result_value(value).map(Some),
             (None, _) => Ok(None),
         })?;
         self.run_cleanups(0, Leaving::Normally)?;

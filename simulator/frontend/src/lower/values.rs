@@ -4,6 +4,7 @@ use warpsim_ir::{Base, Binary, Compare, Op, Operand, Scalar};
 
 use super::builder::{Builder, Mark, constant, scalar_of};
 use super::places::{at, widened};
+use super::shapes::confining_array;
 use crate::tree::{Call, Callee, Expr, ExprKind};
 use crate::types::Kind;
 use crate::{Result, problems};
@@ -31,9 +32,13 @@ impl Builder<'_, '_, '_> {
             ExprKind::BuiltIn(variable, axis) => {
                 self.compute(span, scalar, |to| Op::BuiltIn { to, variable: *variable, axis: *axis })
             }
-            ExprKind::AddressOf(_) | ExprKind::Offset { .. } => self
-                .unchecked_address(|builder| builder.pointed_to(expr))
-                .map(|address| self.pointer(address, span))?,
+            ExprKind::AddressOf(_) | ExprKind::Offset { .. } => {
+                let address = self.unchecked_address(|builder| builder.pointed_to(expr))?;
+                match confining_array(self.checker(), expr) {
+                    None => self.pointer(address, span),
+                    inner => self.compute(span, scalar, |to| Op::AddressOf { to, address, inner }),
+                }
+            }
             ExprKind::VirtualTable(class) => {
                 let table = self.linker.table(self.unit, *class, self.address_side(), self.blamed(span));
                 self.pointer(at(Base::Global(table)), span)

@@ -3,7 +3,7 @@
 //! A fact about a register holds within a straight run of code until one of its inputs changes. Where
 //! the register and its inputs are each written only once, it holds everywhere.
 
-use warpsim_ir::{Address, Base, Binary, Function, Op, Operand, Reg, Scalar};
+use warpsim_ir::{Address, Base, Binary, Function, InnerArray, Op, Operand, Reg, Scalar, Side};
 
 use super::flow::joins;
 use crate::arithmetic;
@@ -25,6 +25,8 @@ struct Fact {
 struct Facts {
     facts: Vec<Option<Fact>>,
     definitions: Vec<u32>,
+    /// For a register that is written once, the row or field that it points to.
+    arrays: Vec<Option<InnerArray>>,
     /// One past the instruction that last wrote each register.
     written: Vec<usize>,
     run_start: usize,
@@ -49,7 +51,7 @@ impl Facts {
         }
     }
 
-    fn forward_address(&self, address: &mut Address) {
+    fn forward_address(&self, address: &mut Address, is_accessed: bool) {
         if let Some(index) = &mut address.index {
             match self.get(index.reg) {
                 Some(Known::Copy(Operand::Reg(source))) => index.reg = source,
@@ -66,15 +68,23 @@ impl Facts {
         }
         let Base::Pointer(pointer) = &mut address.base else { return };
         self.forward(pointer);
-        if let Operand::Reg(reg) = *pointer
-            && let Some(Known::Address(inner)) = self.get(reg)
-            && (inner.index.is_none() || address.index.is_none())
+        let Operand::Reg(reg) = *pointer else { return };
+        let (own_index, offset) = (address.index, address.offset);
+        if let Some(Known::Address(inner)) = self.get(reg)
+            && (inner.index.is_none() || own_index.is_none())
         {
             *address = Address {
                 base: inner.base,
-                index: inner.index.or(address.index),
-                offset: inner.offset.wrapping_add(address.offset),
+                index: inner.index.or(own_index),
+                offset: inner.offset.wrapping_add(offset),
             };
+        }
+        if let (Some(array), Some(index), true) = (self.arrays[reg.index()], &mut address.index, is_accessed)
+            && array.is_element == own_index.is_none()
+            && index.scale == array.element_size.into()
+            && (0..index.scale).contains(&offset)
+        {
+            index.extent = index.extent.or(Some(array.extent));
         }
     }
 
@@ -84,6 +94,9 @@ impl Facts {
             Op::AddressOf { address, .. } => Some(Known::Address(address)),
             _ => None,
         };
+        if let Op::AddressOf { to, inner, .. } = *op {
+            self.arrays[to.index()] = inner.filter(|_| self.definitions[to.index()] == 1);
+        }
         let mut inputs = [None; 2];
         if known.is_some() {
             op.for_each_use(|reg| inputs = [Some(*reg), inputs[0]]);
@@ -100,6 +113,7 @@ pub fn propagate(function: &mut Function) {
     let mut facts = Facts {
         facts: vec![None; count],
         definitions: function.write_counts(),
+        arrays: vec![None; count],
         written: vec![0; count],
         run_start: 0,
     };
@@ -109,12 +123,13 @@ pub fn propagate(function: &mut Function) {
         }
         let op = &mut instruction.op;
         op.for_each_operand(|operand| facts.forward(operand));
-        op.for_each_address(|address| facts.forward_address(address));
+        let is_accessed = !matches!(op, Op::AddressOf { .. });
+        op.for_each_address(|address| facts.forward_address(address, is_accessed));
         if let Op::Branch { condition: Operand::Const(_, bits), then, otherwise } = *op {
             *op = Op::Jump { target: if bits == 0 { otherwise } else { then } };
         }
         if let Some(&mut to) = op.result_mut()
-            && let Some(from) = folded(op, function.registers[to.index()])
+            && let Some(from) = folded(op, function.registers[to.index()], function.side)
         {
             *op = Op::Move { to, from };
         }
@@ -123,23 +138,27 @@ pub fn propagate(function: &mut Function) {
 }
 
 /// Such an operation is left for the machine, which may report it.
-fn wraps(op: Binary, scalar: Scalar, operands: [u64; 2], result: u64) -> bool {
+fn wraps(op: Binary, scalar: Scalar, operands: [u64; 2], result: u64, side: Side) -> bool {
     let [a, b] = operands.map(|bits| arithmetic::integer(scalar, bits));
     let exact = match op {
         Binary::Add if scalar.is_signed() => a + b,
         Binary::Subtract if scalar.is_signed() => a - b,
         Binary::Multiply if scalar.is_signed() || scalar == Scalar::U32 => a * b,
+        // A size such as `1 << 31`. In a kernel it is more likely a mask.
+        Binary::ShiftLeft if scalar == Scalar::I32 && side == Side::Host && a > 0 && (0..64).contains(&b) => {
+            a << b
+        }
         _ => return false,
     };
     exact != arithmetic::integer(scalar, result)
 }
 
-fn folded(op: &Op, ty: warpsim_ir::Type) -> Option<Operand> {
+fn folded(op: &Op, ty: warpsim_ir::Type, side: Side) -> Option<Operand> {
     use Operand::Const;
     let bits = match *op {
         Op::Unary { op, scalar, value: Const(_, bits), .. } => arithmetic::unary(op, scalar, bits),
         Op::Binary { op, scalar, left: Const(_, a), right: Const(_, b), .. } => {
-            arithmetic::binary(op, scalar, a, b).filter(|&result| !wraps(op, scalar, [a, b], result))?
+            arithmetic::binary(op, scalar, a, b).filter(|&result| !wraps(op, scalar, [a, b], result, side))?
         }
         Op::Compare { op, scalar, left: Const(_, a), right: Const(_, b), .. } => {
             arithmetic::compare(op, scalar, a, b).into()
@@ -153,7 +172,9 @@ fn folded(op: &Op, ty: warpsim_ir::Type) -> Option<Operand> {
             return (!scalar.is_float()).then_some(left);
         }
         Op::AddressOf {
-            address: Address { base: Base::Pointer(pointer), index: None, offset: 0 }, ..
+            address: Address { base: Base::Pointer(pointer), index: None, offset: 0 },
+            inner: None,
+            ..
         } => return Some(pointer),
         _ => return None,
     };

@@ -66,7 +66,7 @@ fn shown_registers(function: &mut Function) -> Vec<bool> {
     let mut points_to_slot = vec![false; function.registers.len()];
     for instruction in &function.code {
         match instruction.op {
-            Op::AddressOf { to, address: Address { base: Base::Slot(_), .. } } => {
+            Op::AddressOf { to, address: Address { base: Base::Slot(_), .. }, .. } => {
                 points_to_slot[to.index()] = true
             }
             Op::Move { to, from: Operand::Reg(from) } => {

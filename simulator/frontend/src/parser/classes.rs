@@ -3,7 +3,7 @@
 use super::declarations::Place;
 use super::names::{Meaning, NameKind, Table};
 use super::paths::Expect;
-use super::specifiers::Leading;
+use super::specifiers::{Leading, is_type_word};
 use super::{Parser, Position};
 use crate::intern::{self, Name};
 use crate::syntax::{Access, Base, Class, Declaration, Enum, Path, Specifiers, Type, TypeKind, UNNAMED};
@@ -138,7 +138,11 @@ impl Parser<'_> {
         self.attributes(&mut specifiers)?;
         let span = self.span();
         if self.at_path() && !matches!(self.ahead(1), "{" | ":" | ";") {
-            return Ok(TypeKind::Named(self.path(Expect::Type)?.path));
+            let path = self.path(Expect::Type)?.path;
+            if self.at("{") || (self.at(":") && is_type_word(self.ahead(1))) || scoped {
+                return Err(problems::rare_form(path.span, "enum Outer::Name {...}"));
+            }
+            return Ok(TypeKind::Named(path));
         }
         let name = if self.at_name() { self.advance() } else { self.made_up_name() };
         let underlying = if self.eat(":") { Some(self.type_specifiers()?) } else { None };
@@ -149,6 +153,7 @@ impl Parser<'_> {
                 let enumerator = self.name()?;
                 self.attributes(&mut Specifiers::default())?;
                 enumerators.push((enumerator, if self.eat("=") { Some(self.conditional()?) } else { None }));
+                self.constants.push(enumerator);
                 if !scoped {
                     self.names.declare(enumerator, Meaning::of(NameKind::Value));
                 }

@@ -44,7 +44,8 @@ fn usual_spelling(text: &str) -> &str {
         "__signed__" => "signed",
         "__const__" | "__const" => "const",
         "__builtin_align__" => "__align__",
-        "__null" => "nullptr",
+
+        "__thread" => "thread_local",
         "consteval" => "constexpr",
         _ => text,
     }
@@ -132,6 +133,12 @@ impl<'t> Parser<'t> {
             return Ok(());
         }
         Err(match text {
+            ";" if self.at("asm")
+                && self.ahead(3) == ")"
+                && self.span().start <= self.previous_span().end + 1 =>
+            {
+                problems::gnu_extension(self.span(), "asm(\"name\")")
+            }
             _ if self.behind(1) == "restrict" => problems::c_restrict(self.previous_span()),
             ";" => problems::missing_semicolon(
                 self.blamed_span(),

@@ -146,7 +146,7 @@ impl Parser<'_> {
     fn namespace_body(&mut self, name: Name, inline: bool) -> Result<Declaration> {
         let outer = self.names.current();
         let known = self.names.find_own(outer, name).and_then(|meaning| meaning.members);
-        let table = known.unwrap_or_else(|| self.names.new_table());
+        let table = known.unwrap_or_else(|| self.names.new_namespace());
         self.names.declare(name, Meaning { kind: NameKind::Namespace, members: Some(table) });
         self.names.import(inline.then_some(table));
         self.names.switch_to(table);
@@ -390,6 +390,7 @@ impl Parser<'_> {
         in_class: bool,
     ) -> Result<Variable> {
         self.fields.extend(in_class.then(|| path.name()));
+        self.constants.extend((in_class && specifiers.is_static).then(|| path.name()));
         let bits = if in_class && self.eat(":") { Some(self.conditional()?) } else { None };
         Ok(Variable { path, ty, specifiers, bits, initializer: self.initializer()? })
     }
@@ -454,6 +455,9 @@ impl Parser<'_> {
 
     /// member-initializer: `path (arguments | braces) '...'?`
     fn member_initializer(&mut self) -> Result<MemberInitializer> {
+        if self.at("decltype") {
+            return Err(problems::rare_form(self.span(), ": decltype(base)(...)"));
+        }
         let start = self.position;
         let path = self.path(Expect::Type)?.path;
         let initializer =

@@ -49,6 +49,9 @@ impl Parser<'_> {
                 Naming::Optional if has_name => Some(parser.path(Expect::Member)?),
                 _ => None,
             };
+            if name.is_some() {
+                parser.attributes(specifiers)?;
+            }
             // The rest of `void Shape::draw(Colour)` sees the class's names.
             if let Some(owner) = name.as_ref().and_then(|name| name.owner) {
                 parser.names.enter();
@@ -60,9 +63,20 @@ impl Parser<'_> {
     }
 
     fn at_grouped_declarator(&mut self, naming: Naming) -> Result<bool> {
-        let names_here = matches!(naming, Naming::Variable | Naming::Member) && self.lexeme(1).is_name;
-        Ok(self.at("(")
-            && (matches!(self.ahead(1), "*" | "&" | "&&")
+        let opened = (0..).take_while(|&at| self.ahead(at) == "(").count();
+        let names_here = opened > 0
+            && self.lexeme(opened).is_name
+            && match naming {
+                Naming::Variable | Naming::Member => true,
+                // In `void f(int (name))`, a type's name would be a parameter of the parameter.
+                Naming::Optional => {
+                    self.ahead(opened + 1) == ")"
+                        && self.names.find(self.ahead(opened)).kind == NameKind::Unknown
+                }
+                Naming::Abstract => false,
+            };
+        Ok(opened > 0
+            && (matches!(self.ahead(opened), "*" | "&" | "&&")
                 || names_here
                 || self.look_ahead(|parser| Ok(parser.eat("(") && parser.at_member_pointer()?))?))
     }
@@ -82,8 +96,10 @@ impl Parser<'_> {
         specifiers: &mut Specifiers,
     ) -> Result<Declarator> {
         let inside = self.position;
+        // `Point (origin)(0, 0);` has an initialiser.
+        let is_only_name = naming == Naming::Variable && self.ahead(2) == ")";
         self.skip_group("(", ")")?;
-        let ty = self.suffixes(ty, Naming::Member)?;
+        let ty = self.suffixes(ty, if is_only_name { naming } else { Naming::Member })?;
         let after = std::mem::replace(&mut self.position, inside);
         let declarator = self.enclosed("(", ")", |parser| parser.declarator(ty, naming, specifiers))?;
         self.position = after;

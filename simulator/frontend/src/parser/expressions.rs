@@ -5,7 +5,9 @@ use warpsim_lexer::{Span, TokenKind};
 use super::Parser;
 use super::declarators::Naming;
 use super::paths::Expect;
-use crate::syntax::{Cast, Expr, ExprKind, Initializer, New, TypeKind, TypeOrValue, TypeRef};
+use crate::syntax::{
+    Cast, Expr, ExprKind, Initializer, New, Path, TypeKind, TypeOrValue, TypeRef, address_name,
+};
 use crate::types::Kind;
 use crate::{Result, problems};
 
@@ -105,20 +107,22 @@ impl Parser<'_> {
     fn unary(&mut self) -> Result<Expr> {
         self.nested(|parser| {
             parser.eat("__extension__");
-            if parser.at("::") && matches!(parser.ahead(1), "new" | "delete") {
-                parser.advance();
-            }
+            let is_global = matches!(parser.ahead(1), "new" | "delete") && parser.eat("::");
             let start = parser.span();
             let kind = match parser.peek() {
                 "+" | "-" | "!" | "~" | "*" | "&" | "++" | "--" => {
-                    ExprKind::Prefix(parser.advance(), Box::new(parser.unary()?))
+                    let (operator, operand) = (parser.advance(), parser.unary()?);
+                    if let ("&", Some(name)) = (operator, operand.as_path().and_then(Path::as_plain)) {
+                        parser.used.push((address_name(name), Some(parser.names.declaring(name))));
+                    }
+                    ExprKind::Prefix(operator, Box::new(operand))
                 }
                 "sizeof" | "alignof" => parser.size_of()?,
-                "new" => parser.new_expression()?,
+                "new" => parser.new_expression(is_global)?,
                 "delete" => {
                     parser.advance();
                     let array = parser.eat("[") && parser.expect("]").map(|()| true)?;
-                    ExprKind::Delete { array, pointer: Box::new(parser.unary()?) }
+                    ExprKind::Delete { is_global, array, pointer: Box::new(parser.unary()?) }
                 }
                 _ => match parser.cast_type()? {
                     Some(ty) if parser.at("{") => {
@@ -180,7 +184,7 @@ impl Parser<'_> {
     }
 
     /// new: `'new' arguments? ('(' type-id ')' | new-type) initializer?`
-    fn new_expression(&mut self) -> Result<ExprKind> {
+    fn new_expression(&mut self, is_global: bool) -> Result<ExprKind> {
         self.expect("new")?;
         let is_placed = self.at("(")
             && self.look_ahead(|parser| {
@@ -195,7 +199,7 @@ impl Parser<'_> {
             return Err(problems::rare_form(ty.span, "new auto"));
         }
         let initializer = if self.at("=") { None } else { self.initializer()? };
-        Ok(ExprKind::New(Box::new(New { placement, ty, count, initializer })))
+        Ok(ExprKind::New(Box::new(New { is_global, placement, ty, count, initializer })))
     }
 
     /// new-type: `specifiers pointer-operators ('[' expression? ']' suffixes)?`, giving the element and the count.

@@ -7,7 +7,8 @@ use super::concepts::applied;
 use super::names::NameKind;
 use crate::syntax::{
     Body, Capture, CaptureMode, Declaration, Expr, ExprKind, Function, Initializer, Lambda, Noexcept,
-    ObjectKind, Parameter, Path, Signature, Specifiers, TemplateParameter, Type, TypeKind, TypeRef,
+    ObjectKind, Parameter, Path, QUALIFIED, Signature, Specifiers, TemplateParameter, Type, TypeKind,
+    TypeRef,
 };
 use crate::types::Qualifiers;
 use crate::{Result, intern, problems};
@@ -39,7 +40,8 @@ impl Parser<'_> {
         template.extend(name_auto_parameters(&mut parameters));
         let mut mentioned = Vec::new();
         for &(name, table) in &self.used[first_use..] {
-            if table < own && !mentioned.contains(&name) {
+            let name = if table.is_some() { name } else { intern::name(&[QUALIFIED, name].concat()) };
+            if table < Some(own) && !mentioned.contains(&name) {
                 mentioned.push(name);
             }
         }
@@ -92,6 +94,7 @@ impl Parser<'_> {
             } else if self.at("this") || self.at("*") {
                 let mode = if self.eat("*") { CaptureMode::Copy } else { CaptureMode::Reference };
                 self.expect("this")?;
+                self.note_use("this");
                 captures.push(Capture { name: "this", mode, value: None, span });
             } else if self.at("...") {
                 return Err(problems::later_standard(span, "[...name = value]"));
@@ -125,7 +128,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn note_use(&mut self, name: intern::Name) {
-        self.used.push((name, self.names.declaring(name)));
+        self.used.push((name, Some(self.names.declaring(name))));
     }
 }
 

@@ -26,6 +26,7 @@ use warpsim_lexer::{Diagnostic, DiagnosticKind, Preprocessed, SourceMap, Token, 
 
 use self::cursor::{Lexeme, Position};
 use self::names::{NameKind, Names, Table};
+use self::specifiers::is_type_word;
 use crate::intern::Name;
 use crate::problems;
 use crate::stack::StackGuard;
@@ -54,6 +55,7 @@ pub fn parse(
         retries_left: LEAST_RETRIES + RETRIES_PER_TOKEN * tokens.len(),
         unnamed: 0,
         fields: FxHashSet::default(),
+        constants: Vec::new(),
         concepts: Vec::new(),
         expanded: Vec::new(),
         used: Vec::new(),
@@ -101,11 +103,13 @@ struct Parser<'t> {
     unnamed: u32,
     /// The names of every class's variables.
     fields: FxHashSet<Name>,
+    /// The names of every static member and enumerator.
+    constants: Vec<Name>,
     concepts: Vec<Name>,
     /// The tokens of each pack expansion so far, in the order of their ends.
     expanded: Vec<Range<usize>>,
-    /// Each name used as a value, with the scope that declares it.
-    used: Vec<(Name, Table)>,
+    /// Each name used as a value, with the scope that declares it if it is unqualified.
+    used: Vec<(Name, Option<Table>)>,
     stack: StackGuard<'t>,
     /// A library's header was left out, so its types and templates are unknown names.
     lacks_headers: bool,
@@ -142,7 +146,14 @@ impl Parser<'_> {
             // As in `void CUPTIAPI callback()`.
             let is_calling_convention =
                 before.text == "void" && name.is_name && is_macro_like(name.text) && next.is_name;
+            // As in `std::isspace<char>`, where only the function of that name is known.
+            let takes_type = name.is_name
+                && next.text == "<"
+                && self.lexemes.get(at + 2).is_some_and(|first| is_type_word(first.text))
+                && self.position.index == at + 3
+                && !self.names.is_template_somewhere(name.text);
             is_calling_convention
+                || takes_type
                 || name.is_name
                     && !matches!(before.text, "." | "->" | "::")
                     && (matches!(next.text, "<" | "::" | "{")

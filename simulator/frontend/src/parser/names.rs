@@ -42,6 +42,9 @@ struct Scope {
     parent: Option<Table>,
     /// Holds template parameters; what is declared in it belongs to its parent.
     is_template: bool,
+    /// Not a class's or a namespace's.
+    is_local: bool,
+    is_namespace: bool,
     names: FxHashMap<Name, Meaning>,
     imports: Vec<Table>,
 }
@@ -73,9 +76,20 @@ impl Names {
         Table(self.scopes.len() - 1)
     }
 
+    pub fn new_namespace(&mut self) -> Table {
+        let table = self.new_table();
+        self.scopes[table.0].is_namespace = true;
+        table
+    }
+
+    pub fn is_namespace(&self, table: Table) -> bool {
+        table == Self::GLOBAL || self.scopes[table.0].is_namespace
+    }
+
     /// Opens a scope, and returns the one to go back to.
     pub fn enter(&mut self) -> Table {
         let table = self.new_table();
+        self.scopes[table.0].is_local = true;
         std::mem::replace(&mut self.current, table)
     }
 
@@ -100,6 +114,17 @@ impl Names {
         std::iter::successors(Some(self.current), |table| self.scopes[table.0].parent)
             .find(|&table| self.find_own(table, name).is_some())
             .unwrap_or(Self::GLOBAL)
+    }
+
+    /// Whether a name's meaning may vary with a template's arguments.
+    pub fn is_in_template(&self, name: Name) -> bool {
+        std::iter::successors(Some(self.declaring(name)), |table| self.scopes[table.0].parent)
+            .any(|table| self.scopes[table.0].is_template)
+    }
+
+    pub fn is_member_type_somewhere(&self, name: Name) -> bool {
+        let mut owners = self.scopes.iter().filter(|scope| !scope.is_local);
+        owners.any(|scope| scope.names.get(name).is_some_and(|meaning| meaning.is_type()))
     }
 
     pub fn declare_parameter(&mut self, name: Name, kind: NameKind) {

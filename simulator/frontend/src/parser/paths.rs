@@ -192,6 +192,19 @@ impl Parser<'_> {
         end == ")" && is_operand
     }
 
+    /// `(Traits<Grid>::cell::type) *p` is a cast or a product, and the parser cannot follow the path. Unless that
+    /// depends on a template parameter, its last name has been declared, so what it is everywhere decides.
+    fn is_cast_to(&self, parsed: &ParsedPath, start: usize) -> bool {
+        let (name, written) = (parsed.path.name(), &self.lexemes[start..self.position.index]);
+        self.at(")")
+            && matches!(self.ahead(1), "*" | "&" | "+" | "-" | "++" | "--" | "::")
+            && parsed.meaning.kind == NameKind::Unknown
+            && parsed.path.is_qualified()
+            && !written.iter().any(|word| word.is_name && self.names.is_in_template(word.text))
+            && !self.constants.contains(&name)
+            && self.names.is_member_type_somewhere(name)
+    }
+
     /// A type, if one runs from here to the end of an argument.
     pub(super) fn optional_type(&mut self) -> Result<Option<TypeRef>> {
         if !self.at_specifier_keyword() && !self.at_path() {
@@ -202,10 +215,12 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.attempt(|parser| {
-            let span = parser.span();
+            let (span, start) = (parser.span(), parser.position.index);
             let ty = if parser.at_path() {
                 let parsed = parser.path(Expect::Anything)?;
-                let is_type = parsed.meaning.is_type() || parser.follows_only_a_type();
+                let is_type = parsed.meaning.is_type()
+                    || parser.follows_only_a_type()
+                    || parser.is_cast_to(&parsed, start);
                 if !is_type {
                     return Ok(None);
                 }

@@ -74,6 +74,7 @@ impl Parser<'_> {
         };
         match previous.text {
             "struct" | "class" | "union" | "enum" => matches!(next, "{" | ":").then_some(NameKind::Type),
+            ">" | ">>" if self.ahead(at) == "requires" => None,
             "using" => (next == "=").then_some(NameKind::Type),
             _ if member.is_typedef => (next == ";").then_some(NameKind::Type),
             _ if !is_declarator || member.is_past_name || member.angles > 0 => None,

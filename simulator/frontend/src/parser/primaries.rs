@@ -86,7 +86,10 @@ impl Parser<'_> {
                 self.single(ExprKind::Integer(u64::from(word == "true"), Kind::Bool))
             }
             (_, "nullptr") => self.single(ExprKind::Nullptr),
-            (_, "this") => self.single(ExprKind::This),
+            (_, "this") => {
+                self.note_use("this");
+                self.single(ExprKind::This)
+            }
             (_, "(") => self.enclosed("(", ")", Self::parenthesized)?,
             (_, "[") => self.lambda()?,
             (_, "requires") if self.at_requires() => self.requires_expression()?,
@@ -174,6 +177,8 @@ impl Parser<'_> {
         }
         if !parsed.path.is_qualified() {
             self.note_use(parsed.path.name());
+        } else if parsed.owner.is_none_or(|owner| !self.names.is_namespace(owner)) {
+            self.used.push((parsed.path.name(), None));
         }
         Ok(ExprKind::Name(parsed.path))
     }

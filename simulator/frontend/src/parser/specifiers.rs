@@ -9,7 +9,7 @@ use super::names::{NameKind, Table};
 use super::paths::Expect;
 use crate::intern::{self, Name};
 use crate::syntax::{
-    Declaration, Expr, ExprKind, Path, Root, Segment, Specifiers, TemplateArgument, Type, TypeKind,
+    Class, Declaration, Expr, ExprKind, Path, Root, Segment, Specifiers, TemplateArgument, Type, TypeKind,
     TypeOrValue, TypeRef,
 };
 use crate::types::{Kind, Qualifiers, WIDEST_SCALAR_BYTES};
@@ -258,7 +258,8 @@ impl Parser<'_> {
     pub(super) fn type_specifiers(&mut self) -> Result<TypeRef> {
         let mut defined = Vec::new();
         let ty = self.leading(None, &mut defined)?.ty;
-        if !defined.is_empty() {
+        // `new struct Node;` only looks like a declaration.
+        if defined.iter().any(|defined| !matches!(defined, Declaration::Class(Class { members: None, .. }))) {
             return Err(problems::type_defined_here(self.previous_span()));
         }
         ty.ok_or_else(|| problems::expected_type(self.blamed_span(), self.found()))
@@ -315,7 +316,7 @@ impl Parser<'_> {
                 }
                 "alignas" | "__align__" => {
                     self.advance();
-                    specifiers.align.push(Rc::new(self.enclosed("(", ")", Self::type_or_value)?));
+                    specifiers.align.push(Rc::new(self.enclosed("(", ")", Self::template_argument)?));
                 }
                 "__launch_bounds__" => {
                     self.advance();
@@ -365,11 +366,12 @@ impl Parser<'_> {
                 flag(specifiers, &format!("__{space}__")).into_iter().for_each(|flag| *flag = true)
             }
             ("aligned", true) => {
-                specifiers.align.push(Rc::new(self.enclosed("(", ")", Self::type_or_value)?))
+                specifiers.align.push(Rc::new(self.enclosed("(", ")", Self::template_argument)?))
             }
             ("aligned", false) => {
                 let kind = ExprKind::Integer(WIDEST_SCALAR_BYTES, Kind::Int);
-                specifiers.align.push(Rc::new(TypeOrValue::Value(Expr { kind, span: self.previous_span() })));
+                let value = TypeOrValue::Value(Expr { kind, span: self.previous_span() });
+                specifiers.align.push(Rc::new(TemplateArgument { value, expansion: None }));
             }
             ("removed", true) => {
                 let replacement = self.enclosed("(", ")", Self::string_bytes)?;

@@ -145,6 +145,7 @@ impl Parser<'_> {
 
     fn at_declaration(&mut self, place: Place) -> Result<bool> {
         if matches!(self.peek(), "using" | "static_assert" | "namespace")
+            || (self.at("[") && self.ahead(1) == "[")
             || self.constraint_of_auto()?.is_some()
         {
             return Ok(true);

@@ -35,8 +35,8 @@ warpsim_text::catalogue! {
     Error not_constant() { "this value must be known when compiling", "这个值必须在编译时确定" }
     Error bad_alignment() { "an alignment must be a power of two", "对齐值必须是 2 的幂" }
     Error bad_bit_field() {
-        "a bit-field must be an integer, and no wider than its type",
-        "位域必须是整数类型，宽度不能超过该类型"
+        "a bit-field must be an integer, with a width that is not negative",
+        "位域必须是整数类型，宽度不能为负"
     }
     Error static_assertion(message) { "static assertion failed: {message}", "静态断言失败：{message}" }
     Error auto_without_value() {

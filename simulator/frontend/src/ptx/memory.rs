@@ -247,7 +247,7 @@ impl Lowering<'_> {
     }
 
     fn address_of(&mut self, access: Access) -> Operand {
-        self.compute(Scalar::U64, |to| Op::AddressOf { to, address: access.address })
+        self.compute(Scalar::U64, |to| Op::AddressOf { to, address: access.address, inner: None })
     }
 
     /// `atom` and `red`. Each element of a vector or a pair is atomic on its own.

@@ -183,11 +183,16 @@ impl Lowering<'_> {
         }
     }
 
+    /// `name.x` and so on. Those of a special register, such as `%tid`, need no declaration.
+    fn parts(&self, name: &str, is_special: bool) -> Vec<Argument> {
+        let parts = AXES.iter().map(|axis| format!("{name}.{axis}"));
+        parts.filter(|part| is_special || self.find(part).is_some()).map(Argument::Name).collect()
+    }
+
     /// A vector register as the list of its elements. Any other argument stays as it is.
     pub(super) fn spelt_out(&self, argument: Argument) -> Argument {
         let Argument::Name(name) = &argument else { return argument };
-        let parts = AXES.iter().map(|axis| format!("{name}.{axis}")).filter(|part| self.find(part).is_some());
-        let parts: Vec<_> = parts.map(Argument::Name).collect();
+        let parts = self.parts(name, false);
         if parts.is_empty() { argument } else { Argument::Vector(parts) }
     }
 
@@ -196,12 +201,7 @@ impl Lowering<'_> {
         let elements = match argument {
             Argument::Vector(elements) => elements.clone(),
             Argument::Name(name) if count > 1 && self.find(name).is_none() => {
-                let parts = AXES.iter().map(|axis| format!("{name}.{axis}"));
-                parts
-                    .filter(|part| name.starts_with('%') || self.find(part).is_some())
-                    .take(count)
-                    .map(Argument::Name)
-                    .collect()
+                self.parts(name, name.starts_with('%')).into_iter().take(count).collect()
             }
             _ => vec![argument.clone()],
         };

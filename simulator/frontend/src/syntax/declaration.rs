@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use warpsim_lexer::{Diagnostic, Span};
 
-use super::{Expansion, Expr, Path, Signature, TypeOrValue, TypeRef};
+use super::{Expansion, Expr, Path, Signature, TemplateArgument, TypeOrValue, TypeRef};
 use crate::intern::Name;
 
 /// A class or enum defined inside another declaration comes just before it, as one of its own.
@@ -19,7 +19,7 @@ pub enum Declaration {
         name: Name,
         ty: TypeRef,
         /// What an `aligned` attribute gives to the variables and fields that are declared with this name.
-        align: Option<Rc<TypeOrValue>>,
+        align: Option<Rc<TemplateArgument>>,
     },
     Namespace {
         name: Name,
@@ -88,7 +88,7 @@ pub struct Specifiers {
     pub packed: bool,
     pub no_unique_address: bool,
     /// The largest of these applies.
-    pub align: Vec<Rc<TypeOrValue>>,
+    pub align: Vec<Rc<TemplateArgument>>,
     /// The arguments of `__launch_bounds__`.
     pub launch_bounds: Vec<Rc<Expr>>,
     pub max_registers: Option<Rc<Expr>>,

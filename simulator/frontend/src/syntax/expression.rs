@@ -6,7 +6,7 @@ use super::{
     Block, Expansion, Function, Initializer, Parameter, Path, TemplateArgument, TemplateParameter,
     TypeOrValue, TypeRef,
 };
-use crate::intern::Name;
+use crate::intern::{self, Name};
 use crate::types::Kind;
 
 #[derive(Debug)]
@@ -67,6 +67,7 @@ pub enum ExprKind {
     PackSize(Name),
     New(Box<New>),
     Delete {
+        is_global: bool,
         array: bool,
         pointer: Box<Expr>,
     },
@@ -136,6 +137,8 @@ pub enum Cast {
 
 #[derive(Debug)]
 pub struct New {
+    /// `::new`, which passes over a class's own operator.
+    pub is_global: bool,
     pub placement: Vec<Expr>,
     pub ty: TypeRef,
     pub count: Option<Expr>,
@@ -150,11 +153,20 @@ pub struct Fold {
     pub second: Option<(Expr, Expansion)>,
 }
 
+/// Starts a name that a lambda mentions after a `::`.
+pub const QUALIFIED: Name = "::";
+/// Starts a name whose address a lambda takes.
+pub const ADDRESS: Name = "&";
+
+pub fn address_name(name: Name) -> Name {
+    intern::name(&[ADDRESS, name].concat())
+}
+
 #[derive(Debug)]
 pub struct Lambda {
     pub default: Option<CaptureMode>,
     pub captures: Vec<Capture>,
-    /// The names in the body that it does not declare itself: what a default capture may need.
+    /// The names in the body that it does not declare itself, and `this`, in order: what a default capture may need.
     pub mentioned: Vec<Name>,
     /// Whether the body has a pack expansion.
     pub expands: bool,

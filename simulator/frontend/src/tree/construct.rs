@@ -69,16 +69,19 @@ impl Expr {
         matches!(self.kind, ExprKind::Overloads(_) | ExprKind::Braces(_) | ExprKind::Designated(..))
     }
 
-    /// An `unsigned` or `long` bit-field whose values all fit `int`, and so are promoted to it.
-    pub fn is_narrow_bit_field(&self) -> bool {
+    /// What an `unsigned` or `long` bit-field is promoted to, if its values all fit `int` or `unsigned`.
+    pub fn narrow_bit_field_type(&self) -> Option<Type> {
         let width = match &self.kind {
             ExprKind::Bits { width, .. } => *width,
             ExprKind::Modify { place, .. } | ExprKind::Assign(place, _) if self.is_place() => {
-                return place.is_narrow_bit_field();
+                return place.narrow_bit_field_type();
             }
-            _ => return false,
+            _ => return None,
         };
-        width < i32::BITS && !self.ty.is_enum() && self.ty.promoted() == self.ty.unqualified()
+        let is_narrow =
+            width <= i32::BITS && !self.ty.is_enum() && self.ty.promoted() == self.ty.unqualified();
+        let fits_int = width < i32::BITS || self.ty.scalar()?.is_signed();
+        is_narrow.then_some(if fits_int { Type::INT } else { Type::UNSIGNED })
     }
 
     pub fn constant(&self) -> Option<u64> {

@@ -57,12 +57,22 @@ pub struct OverloadSet {
     pub object: Option<Expr>,
     /// Written as `Base::f`, which turns off virtual dispatch.
     pub is_qualified: bool,
+    /// The class before its `::`, which may have changed a function's access with `using`.
+    pub named: Option<ClassId>,
     /// Written as `&Class::f`, which makes a member function a pointer to a member.
     pub is_address: bool,
 }
 
 impl OverloadSet {
     pub fn new(name: Name, callables: Vec<Callable>) -> Self {
-        Self { name, callables, explicit: None, object: None, is_qualified: false, is_address: false }
+        Self {
+            name,
+            callables,
+            explicit: None,
+            object: None,
+            is_qualified: false,
+            named: None,
+            is_address: false,
+        }
     }
 }

@@ -15,7 +15,7 @@ const INTEGERS: [Scalar; 4] = [I32, U32, I64, U64];
 const WORDS: [Scalar; 6] = [I32, U32, I64, U64, F32, F64];
 
 impl Intrinsic {
-    /// The intrinsic that a function without a body stands for. The host has only the pure ones.
+    /// The intrinsic that a function without a body stands for.
     pub fn resolve(name: &str, side: Side, parameters: &[Scalar], result: Option<Scalar>) -> Option<Self> {
         static BY_NAME: LazyLock<BTreeMap<String, Vec<Intrinsic>>> = LazyLock::new(|| {
             let mut overloads: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -28,8 +28,12 @@ impl Intrinsic {
             return atomic_named(suffixes, parameters, result).filter(|_| side == Side::Device);
         }
         let overloads = BY_NAME.get(name)?.iter().copied();
-        let usable = overloads.filter(|intrinsic| side == Side::Device || intrinsic.is_pure());
+        let usable = overloads.filter(|intrinsic| intrinsic.runs_on(side));
         best_match(usable, parameters, result)
+    }
+
+    pub fn runs_on(self, side: Side) -> bool {
+        self.is_pure() || (side == Side::Host) == (self == Self::VectorSize)
     }
 
     /// Every intrinsic that a header declares, apart from the atomics, whose names are parsed.
@@ -39,6 +43,7 @@ impl Intrinsic {
             Self::Lane,
             Self::Clock,
             Self::Sleep,
+            Self::VectorSize,
             Self::IsCooperative,
             Self::RequireCooperative,
             Self::MatrixLoad,

@@ -52,6 +52,8 @@ pub enum Intrinsic {
     Sleep,
     /// Does nothing. In code compiled for the stepper, it brings a warp back to the line of an inlined call.
     LineMarker,
+    /// Host only. Takes a `vector`'s storage, the bytes that its elements take, and the bytes that it has allocated.
+    VectorSize,
     IsCooperative,
     RequireCooperative,
 

@@ -170,12 +170,12 @@ impl Compute {
                     _ => Pipe::Fp16,
                 };
                 let flops = (1 + u8::from(op == MultiplyAdd)) * (1 + u8::from(paired));
-                let name = format!("{op:?}.{format:?}").to_lowercase();
+                let name = format!("{op:?}.{format:?}").to_ascii_lowercase();
                 Entry::new(name, &[x; 3][..op.arguments()], &[x], pipe).flops(flops)
             }
             Self::Convert { from, to, modifiers } => {
                 let name = |number| match number {
-                    Number::Float(format) => format!("{format:?}").to_lowercase(),
+                    Number::Float(format) => format!("{format:?}").to_ascii_lowercase(),
                     Number::Signed(bits) => format!("s{bits}"),
                     Number::Unsigned(bits) => format!("u{bits}"),
                 };

@@ -39,6 +39,7 @@ impl Intrinsic {
             Self::Clock => Entry::new("__ws_clock", &[], &[I64], Control),
             Self::Sleep => Entry::new("__nanosleep", &[U32], &[], Control),
             Self::LineMarker => Entry::new("line_marker", &[], &[], Control),
+            Self::VectorSize => Entry::new("__ws_vector_size", &[POINTER, U64, U64], &[], Control),
             Self::IsCooperative => Entry::new("__ws_is_cooperative", &[], &[U8], Control),
             Self::RequireCooperative => Entry::new("__ws_require_cooperative", &[], &[], Control),
 

@@ -5,7 +5,8 @@ use crate::{Diagnostic, Span, problem};
 /// How the names of well-known libraries' headers start.
 const LIBRARIES: &str = "cublas cudnn cufft curand cusparse cusolver cutensor thrust/ cub/ cutlass/ cute/ cuda/ nv/ \
     npp nccl nvml nvrtc nvshmem nvToolsExt nvtx3/ cupti torch/ ATen/ c10/ Python.h pybind11/ opencv GL/ GLFW/ \
-    cuda_gl_interop.h omp.h openacc.h mpi.h windows.h Windows.h conio.h";
+    cuda_gl_interop.h omp.h openacc.h mpi.h windows.h Windows.h conio.h \
+    boost/ Eigen/ gsl/ gtest/ EGL/ GLES vulkan/ X11/ linux/ sys/ bzlib.h zlib.h";
 
 /// Whole names from the C and C++ standards, POSIX and the CUDA toolkit. Bundled ones never get here.
 const STANDARD: &str = "any atomic barrier charconv codecvt compare condition_variable coroutine \
@@ -14,9 +15,9 @@ const STANDARD: &str = "any atomic barrier charconv codecvt compare condition_va
     valarray variant version \
     cfenv clocale csetjmp csignal cuchar cwchar cwctype complex.h fenv.h locale.h setjmp.h \
     signal.h stdatomic.h tgmath.h threads.h uchar.h wchar.h wctype.h \
-    arpa/inet.h dirent.h dlfcn.h execinfo.h fcntl.h libgen.h netdb.h netinet/in.h poll.h pthread.h \
-    sched.h semaphore.h spawn.h termios.h sys/ioctl.h sys/mman.h sys/resource.h sys/socket.h sys/stat.h \
-    sys/syscall.h sys/sysinfo.h sys/timeb.h sys/times.h sys/wait.h \
+    arpa/inet.h alloca.h byteswap.h cxxabi.h dirent.h dlfcn.h endian.h err.h execinfo.h fcntl.h features.h \
+    fnmatch.h glob.h libgen.h netdb.h netinet/in.h poll.h pthread.h pwd.h regex.h sched.h semaphore.h spawn.h \
+    syslog.h termios.h values.h \
     emmintrin.h immintrin.h x86intrin.h xmmintrin.h \
     cuda_awbarrier.h cuda_fp4.h cuda_fp6.h cuda_occupancy.h \
     cuda_surface_types.h cuda_texture_types.h nvfunctional surface_types.h texture_types.h";

@@ -202,17 +202,14 @@ __WS_ACCESS(size, size_t, N) __WS_ACCESS(data, T *, array) __WS_ACCESS(empty, bo
     const_reverse_iterator rend() const { return const_reverse_iterator(begin()); } \
     const_reverse_iterator crbegin() const { return rbegin(); } \
     const_reverse_iterator crend() const { return rend(); }
-// A container with spare capacity overloads these, to tell the machine where its elements end.
-template <class C> __host__ __device__ constexpr void __note_size(const C &) {}
-template <class C> __host__ __device__ constexpr void __check_index(const C &, size_t) {}
 // The accessors of size() elements that lie at DATA. RANGE_ERROR words a bad at().
 #define __WS_CONTIGUOUS(CONST, ITERATOR, DATA, RANGE_ERROR) \
-    constexpr CONST value_type *data() CONST { return __note_size(*this), DATA; } \
+    constexpr CONST value_type *data() CONST { return DATA; } \
     constexpr ITERATOR begin() CONST { return ITERATOR(DATA); } \
     constexpr ITERATOR end() CONST { return ITERATOR(DATA + size()); } \
     constexpr CONST value_type &front() CONST { return DATA[0]; } \
     constexpr CONST value_type &back() CONST { return DATA[size() - 1]; } \
-    constexpr CONST value_type &operator[](size_t index) CONST { return __check_index(*this, index), DATA[index]; } \
+    constexpr CONST value_type &operator[](size_t index) CONST { return DATA[index]; } \
     constexpr CONST value_type &at(size_t index) CONST { \
         if (index >= size()) __out_of_range(RANGE_ERROR, index, size()); \
         return DATA[index]; \

@@ -9,7 +9,9 @@ template <> struct __ws_binding<at::Tensor> {
     static at::Tensor read(const __ws_value &value) {
         __ws_expect(value.kind == __ws_array, "a tensor", value);
         const at::TensorOptions options = at::dtype((at::ScalarType)value.dtype).device(value.on_device ? at::kCUDA : at::kCPU);
-        return at::from_blob(value.data, at::IntArrayRef(value.sizes, value.count), at::IntArrayRef(value.strides, value.count), options);
+        const at::IntArrayRef sizes(value.sizes, value.count), strides(value.strides, value.count);
+        // An empty array has no memory, and `from_blob` refuses a null pointer.
+        return value.data ? at::from_blob(value.data, sizes, strides, options) : at::empty_strided(sizes, strides, options);
     }
     static __ws_value write(const at::Tensor &given) {
         if (!given.defined()) return __ws_value_of(__ws_none);

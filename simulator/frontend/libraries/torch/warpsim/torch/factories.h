@@ -66,6 +66,12 @@ inline Tensor arange(const Scalar &start, const Scalar &end, TensorOptions optio
 inline Tensor arange(const Scalar &end, TensorOptions options = {}) { return arange(0, end, 1, options); }
 
 inline Tensor from_blob(void *data, IntArrayRef sizes, IntArrayRef strides, std::function<void(void *)> deleter, TensorOptions options = {}) {
+    if (options.device().is_cuda()) {
+        cudaPointerAttributes attributes;
+        C10_CUDA_CHECK(cudaPointerGetAttributes(&attributes, data));
+        TORCH_CHECK(attributes.type != cudaMemoryTypeUnregistered,
+                    "The specified pointer resides on host memory and is not registered with any CUDA device.");
+    }
     const auto storage = std::make_shared<StorageImpl>(data, __span_of(sizes, strides) * options.dtype().itemsize(), options.device());
     storage->deleter = deleter;
     return Tensor(TensorImpl{storage, options.dtype().toScalarType(), sizes.vec(), strides.vec()});
