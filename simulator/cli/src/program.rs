@@ -79,6 +79,11 @@ impl Program {
         Err(Box::new(Report { findings, files: sources.own_files(), ..options.empty_report(status) }))
     }
 
+    /// The register code, for tools that inspect it.
+    pub fn code(&self) -> &warpsim_ir::Program {
+        &self.code
+    }
+
     /// The compiled code of the program's own functions, as text.
     pub fn listing(&self) -> String {
         self.code.to_string()

@@ -3,7 +3,7 @@
 use std::mem::{Discriminant, discriminant};
 
 use rustc_hash::FxHashMap;
-use warpsim_ir::{Binary, FunctionId, Location, Scalar};
+use warpsim_ir::{Binary, FunctionId, Intrinsic, Location, Op, Scalar};
 
 use crate::undefined::Origin;
 
@@ -18,7 +18,10 @@ pub struct Finding {
 impl Finding {
     /// The rest of the run showed that it is no mistake.
     pub fn is_withdrawn(&self) -> bool {
-        matches!(self.problem, Problem::Nan { held_at: None, .. })
+        matches!(
+            self.problem,
+            Problem::Nan { held_at: None, .. } | Problem::Nan { transferred: Some(false), .. }
+        )
     }
 
     /// A warning is for what works on today's GPUs but is not promised, and for what may be meant.
@@ -33,9 +36,11 @@ impl Finding {
                 | Problem::ExitBeforeBarrier { .. }
                 | Problem::RowOverrun { .. }
                 | Problem::SpareCapacity { .. }
+                | Problem::FieldOverrun { .. }
                 | Problem::Overflow { .. }
                 | Problem::Nan { .. }
                 | Problem::DroppedPartialResult { .. }
+                | Problem::OddHalving { .. }
                 | Problem::MaskNamesAbsentLanes { exited: true, .. }
         )
     }
@@ -66,6 +71,11 @@ pub enum Problem {
     },
     /// An access reached `end` bytes into a `vector` whose elements take `size`.
     SpareCapacity {
+        size: u64,
+        end: u64,
+    },
+    /// A library function reached `end` bytes into a struct's array of `size`.
+    FieldOverrun {
         size: u64,
         end: u64,
     },
@@ -179,11 +189,18 @@ pub enum Problem {
         infinity: Option<Location>,
         /// The address of its two highest bytes, until the program replaces it on purpose.
         held_at: Option<u64>,
+        /// True once the NaN has gone between the host and the device. False while it is in the host's own memory, or
+        /// if the host has fetched only other parts of its allocation, as when it lies in padding.
+        transferred: Option<bool>,
     },
     /// A reduction never read `target`.
     DroppedPartialResult {
         target: Target,
         cause: DropCause,
+    },
+    /// A reduction with a launch for each step went from this odd count to its half, rounded down.
+    OddHalving {
+        count: u64,
     },
     /// A call through a pointer that is no function of this side.
     BadCall {
@@ -201,6 +218,10 @@ pub enum DropCause {
     Doubling,
     /// The total takes the results of only some warps.
     TooFewWarps,
+    /// The shuffles bring the values of only some lanes to the first.
+    TooFewShuffles,
+    /// Each warp has a total of its own, and only the first warp's is stored.
+    OnlyFirstWarp,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -209,6 +230,17 @@ pub enum NanCause {
     /// A sum of opposite infinities, or a product of one with zero.
     Infinity,
     Function(String),
+}
+
+impl NanCause {
+    pub(crate) fn of(op: &Op) -> Self {
+        match op {
+            Op::Binary { op: Binary::Divide, .. } => Self::Division,
+            Op::Intrinsic { intrinsic: Intrinsic::Narrow { .. }, .. } => Self::Infinity,
+            Op::Intrinsic { intrinsic, .. } => Self::Function(intrinsic.entry().name),
+            _ => Self::Infinity,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -325,7 +357,10 @@ impl Mistake {
         };
         // An index that leaves its row often goes on to leave the whole array, which is then the better finding.
         let kind = match &finding.problem {
-            Problem::OutOfBounds { .. } | Problem::RowOverrun { .. } | Problem::SpareCapacity { .. } => None,
+            Problem::OutOfBounds { .. }
+            | Problem::RowOverrun { .. }
+            | Problem::SpareCapacity { .. }
+            | Problem::FieldOverrun { .. } => None,
             problem => Some(discriminant(problem)),
         };
         Self { kind, lines: [here.min(other), here.max(other)] }

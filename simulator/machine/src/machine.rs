@@ -6,7 +6,7 @@ use warpsim_ir::{self as ir, FunctionId, GlobalId, Location, Program};
 use crate::budget::{Budget, ProgressFn};
 use crate::device::Device;
 use crate::finding::Findings;
-use crate::host::{Host, Vectors};
+use crate::host::Host;
 use crate::memory::{Footprint, Memory, Touch, Usage, pointer};
 use crate::{Action, Agent, BadAccess, Clock, Finding, Order, Party, Problem, Region, Settings, Space, Stop};
 
@@ -22,7 +22,6 @@ pub struct Machine<'a> {
     pub(crate) host: Host,
     /// Queued work that the running host code follows, though the host has not waited for it.
     pub(crate) followed: Clock,
-    pub(crate) vectors: Vectors,
     pub(crate) device: Device,
     /// The device's allocations that hold results which were not computed, each with the launch that was sampled.
     pub(crate) uncomputed: FxHashMap<u32, Location>,
@@ -51,7 +50,6 @@ impl<'a> Machine<'a> {
             budget,
             host,
             followed: Clock::default(),
-            vectors: Vectors::default(),
             device,
             uncomputed: FxHashMap::default(),
             has_sampled: false,
@@ -98,7 +96,6 @@ impl<'a> Machine<'a> {
 
     pub fn free(&mut self, address: u64, allowed: &[Space]) -> Result<(), BadAccess> {
         let (name, location) = (self.subject(), self.location());
-        self.vectors.remove(&pointer::id(address));
         let is_variable = pointer::id(address) < self.first_dynamic;
         let allowed = if is_variable { &[] } else { allowed };
         self.memory.free(address, allowed, name, location).map_err(|problem| self.refuse(*problem))

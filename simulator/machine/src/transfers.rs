@@ -147,6 +147,11 @@ impl Machine<'_> {
     ) -> Result<(), BadAccess> {
         let (source, read) = self.admit(from.0, from.1, actor)?;
         let (target, written) = self.admit(to.0, to.1, actor)?;
+        if (self.memory[source].region.space == Space::Device)
+            != (self.memory[target].region.space == Space::Device)
+        {
+            self.note_transfer(source, read.clone());
+        }
         let gaps: Vec<_> = self.memory[source].storage.undefined_runs(read.clone()).collect();
         let origin = gaps.first().and_then(|_| self.copied_origin(source, target, read.clone(), from.1));
         match self.memory.table.get_disjoint_mut([source as usize, target as usize]) {
@@ -197,9 +202,7 @@ impl Machine<'_> {
         let (id, range) =
             self.memory.locate(address, touch, reach).map_err(|problem| self.refuse(*problem))?;
         self.budget.work += touch.bytes / BYTES_PER_STEP;
-        if !self.vectors.is_empty() {
-            self.check_vector_size(id, &range, actor);
-        }
+        self.check_inner_overrun(address, &range);
         if self.memory.is_contested(self.memory[id].region.space) {
             let location = self.location();
             let bytes = Footprint::of(range.clone());

@@ -33,7 +33,7 @@ impl Card {
 
     /// The model's name alone, as in `RTX 4090`.
     pub fn short_name(&self) -> String {
-        self.key.to_uppercase().replace("RTX", "RTX ")
+        self.key.to_ascii_uppercase().replace("RTX", "RTX ")
     }
 
     /// Nominal FP32 operations per second, counting a fused multiply-add as two.

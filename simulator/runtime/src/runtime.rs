@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use warpsim_ir::{ExternalId, FunctionId, Program};
 use warpsim_machine::{
-    Action, Limit, Machine, Party, Pause, Problem, Settings, Space, Stop, TraceRequest, Value,
+    Action, Limit, Machine, Party, Pause, Problem, RaceScope, Settings, Space, Stop, TraceRequest, Value,
 };
 use warpsim_model::Card;
 use warpsim_text::Text;
@@ -17,7 +17,7 @@ use crate::estimates::{Depth, Estimates};
 use crate::external::{External, Handler};
 use crate::finding::{Log, Moment};
 use crate::leaks::Leaks;
-use crate::messages::{estimates, findings};
+use crate::messages::{estimates, findings, stops};
 use crate::{Finding, Host, Kind, Progress, Record, Spending, cuda, libc, wording};
 
 /// Host functions, such as exit handlers, that may be in progress at once.
@@ -150,7 +150,7 @@ impl<'a> Runtime<'a> {
 
     pub fn outcome(&self) -> Outcome {
         let mut findings = self.findings();
-        let (ending, exit_code) = match self.halt {
+        let (ending, mut exit_code) = match self.halt {
             Some(Halt::Stop(stop)) => {
                 findings.extend(wording::stop(self.program, &self.config.settings.limits, stop));
                 (ending(stop), None)
@@ -165,11 +165,25 @@ impl<'a> Runtime<'a> {
             ending = Ending::Limit;
             notes.push(estimates::stopped_by_uncomputed());
         }
+        if self.wait_for_host().is_some() {
+            (ending, exit_code) = (Ending::Unsupported, None);
+        }
         Outcome { ending, exit_code, findings, notes, record: self.record.clone(), spending: self.spending() }
     }
 
     fn first_use_of_uncomputed(&self) -> Option<usize> {
         self.machine.findings().iter().position(|found| matches!(found.problem, Problem::NotComputed { .. }))
+    }
+
+    /// A deadlock on a flag that the host went on to set, which is none on a GPU. Gives its place among the findings.
+    fn wait_for_host(&self) -> Option<usize> {
+        let findings = self.machine.findings();
+        let position = findings.iter().position(|found| matches!(found.problem, Problem::Deadlock { .. }))?;
+        let sets_flag = |found: &warpsim_machine::Finding| {
+            matches!(found.problem, Problem::Race { scope: RaceScope::Host, first, second, .. }
+                if first.location.line == findings[position].location.line && second.action == Action::Write)
+        };
+        findings[position..].iter().any(sets_flag).then_some(position)
     }
 
     fn findings(&self) -> Vec<Finding> {
@@ -188,6 +202,11 @@ impl<'a> Runtime<'a> {
         // What the host does with made-up results is no evidence of a bug.
         if let Some(first) = self.first_use_of_uncomputed().map(Moment::of_machine_finding) {
             all.retain(|(moment, finding)| *moment < first || finding.kind == Kind::Limit);
+        }
+        if let Some(position) = self.wait_for_host() {
+            let first = Moment::of_machine_finding(position);
+            all.retain(|(moment, _)| *moment < first);
+            all.push((first, stops::waits_for_host(findings[position].location)));
         }
         tiny_sort::stable::sort_by_key(&mut all, |(moment, _)| *moment);
         all.into_iter().map(|(_, finding)| finding).collect()

@@ -108,7 +108,7 @@ impl Model<'_> {
         self.hardware.host.kernel * 1e-6
     }
 
-    fn simulate(&self, setting: &Setting) -> Outcome {
+    pub(crate) fn simulate(&self, setting: &Setting) -> Outcome {
         let outcome = sm::run(&self.workload, setting, self.hardware);
         self.simulated_steps.update(|steps| steps + outcome.simulated_steps);
         outcome

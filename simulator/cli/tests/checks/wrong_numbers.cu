@@ -172,6 +172,11 @@ int main(int argc, char **) {
     finish();
     int side = 50000;
     size_t bytes = side * side * sizeof(float); // warning: arithmetic
+    int megabytes = 4095 + argc;
+    bytes += 1 << (30 + argc); // warning: arithmetic
+    bytes += megabytes << 20; // warning: arithmetic
+    bytes += 1 << 31; // warning: arithmetic
+    bytes += (argc << 20) + (1u << 31) + (unsigned)(1 << 31);
     int sum = INT_MAX;
     printf("%zu %d\n", bytes, sum + argc); // warning: arithmetic
 }

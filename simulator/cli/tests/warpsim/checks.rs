@@ -152,6 +152,57 @@ fn a_wait_that_counts_its_tries_is_still_a_deadlock() {
 }
 
 #[test]
+fn a_kernel_that_waits_for_the_host_is_unsupported_and_no_bug() {
+    let source = "
+        __global__ void k(volatile int *go) { while (*go == 0) {} }
+        int main() {
+            int *go;
+            cudaMallocHost(&go, sizeof(int));
+            *go = 0;
+            k<<<1, 1>>>(go);
+            *(volatile int *)go = 1;
+            cudaDeviceSynchronize();
+        }";
+    let waited = run(source, Options::default());
+    assert_eq!(found(&waited), [(2, "error: unsupported".to_owned())].into());
+    assert_eq!(waited.report.status, warpsim::Status::Unsupported);
+    let forgotten = run(&source.replace("*(volatile int *)go = 1;", ""), Options::default());
+    assert_eq!(found(&forgotten), [(2, "error: sync".to_owned())].into());
+}
+
+#[test]
+fn a_pack_that_keeps_doubling_meets_a_limit() {
+    let source =
+        "template <int... I> struct S { using next = typename S<I..., (I + sizeof...(I))...>::next; };
+        S<0>::next value;
+        int main() {}";
+    assert_eq!(run(source, Options::default()).report.status, warpsim::Status::Limit);
+}
+
+#[test]
+fn a_choice_between_values_at_hand_is_no_branch() {
+    let branches = |statement: &str| {
+        let source = format!(
+            "#include \"support.h\"
+            __global__ void k(float *data) {{
+                int t = threadIdx.x;
+                float x = data[t], y = 2 * x;
+                {statement}
+                data[t] = x + y;
+            }}
+            int main() {{ k<<<1, 32>>>(ramp<float>(32, 0, 1)); finish(); }}"
+        );
+        let counters = run(&source, Options::default()).report.launches[0].counters;
+        [counters.branches, counters.divergent_branches]
+    };
+    assert_eq!(branches("x *= t % 2 ? 0.9f : 1.1f;"), [0, 0]);
+    assert_eq!(branches("if (x > 4 && x < 9) { x = y; y = 1; }"), [0, 0]);
+    assert_eq!(branches("x = t < 8 ? x : t < 16 ? y : 0;"), [0, 0]);
+    assert_eq!(branches("x = t % 2 ? x * x : y;"), [1, 1]);
+    assert_eq!(branches("if (t % 2) return;"), [1, 1]);
+}
+
+#[test]
 fn counters_see_divergence_atomics_barriers_and_flops() {
     let source = r#"
         __global__ void k(float *data, int *bins) {

@@ -44,7 +44,8 @@ fn zero(scalar: Scalar) -> &'static str {
 #[test]
 fn every_entry_is_declared_with_its_signature() {
     let mut wanted = Intrinsic::declared();
-    wanted.retain(|intrinsic| !matches!(intrinsic, Intrinsic::CacheHint(_)));
+    wanted
+        .retain(|intrinsic| intrinsic.runs_on(Side::Device) && !matches!(intrinsic, Intrinsic::CacheHint(_)));
     let mut body = String::new();
     for entry in wanted.iter().map(|intrinsic| intrinsic.entry()) {
         let arguments: Vec<_> = entry.parameters.iter().map(|&scalar| zero(scalar)).collect();

@@ -28,6 +28,24 @@ fn bugs_in_a_tensors_memory_are_found_in_the_kernel() {
 }
 
 #[test]
+fn a_cuda_tensor_borrows_only_memory_that_cuda_knows() {
+    let source = r#"#include <torch/types.h>
+        void borrow(void *data, int64_t count) {
+            try { torch::from_blob(data, {count}, torch::kCUDA); puts("borrowed"); }
+            catch (const c10::Error &error) { puts(error.what_without_backtrace()); }
+        }
+        int main() {
+            float on_host[4];
+            borrow(nullptr, 0);
+            borrow(on_host, 4);
+            borrow(torch::zeros({4}, torch::kCUDA).data_ptr(), 4);
+        }"#;
+    let refusal =
+        "The specified pointer resides on host memory and is not registered with any CUDA device.\n";
+    assert_eq!(run(source).stdout, format!("{refusal}{refusal}borrowed\n"));
+}
+
+#[test]
 fn what_a_library_lacks_is_unsupported_by_name() {
     for (header, expression, name) in [
         ("torch/types.h", "torch::softmax(torch::ones({2}), 0)", "softmax"),

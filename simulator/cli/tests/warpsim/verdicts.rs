@@ -63,6 +63,13 @@ fn slow(name: &str) -> Report {
 }
 
 #[test]
+fn barriers_are_not_blamed_for_the_work_between_them() {
+    let report = slow("tiled_pairs");
+    let complaints = &report.verdicts[0].complaints;
+    assert!(complaints.iter().all(|complaint| complaint.kind != Barriers), "{complaints:?}");
+}
+
+#[test]
 fn a_kernel_with_one_fault_has_it_named_first() {
     for (name, kind, line) in [
         ("falling_drops", DoublePrecision, 7),

@@ -40,6 +40,14 @@ pub fn wrap_checks(program: &Program, function: &Function) -> Vec<Option<WrapChe
     let from_hash = registers_after(function, |op| mixes(op) || shifts(op), is_arithmetic);
     let into_hash = registers_behind_through(function, |op, _| mixes(op) || masks(op), is_arithmetic);
     let reads = read_counts(function);
+    // Reaching the sign bit does harm only if the sign is then extended.
+    let shift = |pc: usize, is_bit| {
+        let is_signed = || matches!(function.code[pc + 1].op, Op::Convert { source: Scalar::I32, .. });
+        is_widened(function, &reads, pc, is_bit).then(|| {
+            let scalar = if is_signed() { Scalar::I32 } else { Scalar::U32 };
+            WrapCheck { op: Binary::ShiftLeft, scalar, widened: true }
+        })
+    };
     let check = |pc: usize| match function.code[pc].op {
         Op::Binary {
             op: op @ (Binary::Add | Binary::Subtract | Binary::Multiply),
@@ -57,9 +65,15 @@ pub fn wrap_checks(program: &Program, function: &Function) -> Vec<Option<WrapChe
             (is_wrong && !is_counter && !is_hash).then_some(WrapCheck { op, scalar, widened })
         }
         // Unless it is widened, `(1 << n) - 1` with an `n` of 32 does on a GPU what its author meant.
-        Op::Binary { op: op @ Binary::ShiftLeft, scalar, left: Operand::Const(Type::I32, 1..), .. } => {
-            is_widened(function, &reads, pc, true).then_some(WrapCheck { op, scalar, widened: true })
-        }
+        Op::Binary { op: Binary::ShiftLeft, left: Operand::Const(Type::I32, 1..), .. } => shift(pc, true),
+        // A size such as `megabytes << 20`.
+        Op::Binary {
+            op: Binary::ShiftLeft,
+            scalar,
+            to,
+            left: Operand::Reg(left),
+            right: Operand::Const(..),
+        } if scalar.size() == 4 && !from_hash[left.index()] && !into_hash[to.index()] => shift(pc, false),
         Op::Intrinsic {
             intrinsic: Intrinsic::Atomic(Atomic { op: AtomicOp::Add, number: Number::I32, .. }),
             ref arguments,

@@ -62,6 +62,7 @@ pub(crate) struct Device {
     sequential: FxHashSet<FunctionId>,
     /// How many launches of each kernel have had their reductions watched.
     watched: FxHashMap<FunctionId, u32>,
+    next_halving: Option<checks::Halving>,
     launches: u32,
 }
 
@@ -90,6 +91,7 @@ impl Machine<'_> {
             || Rc::new(code::decode(self.program, launch.kernel, &self.globals, self.settings.checks));
         let code = Rc::clone(self.device.kernels.entry(launch.kernel).or_insert_with(decode));
         let (arguments, copies) = self.pass_arguments(launch)?;
+        self.check_halving(launch, code.traits.stride_parameter, &arguments);
         self.device.launches = (self.device.launches + 1) % pointer::LAUNCH_TAGS;
         let watches_reductions = code.traits.reduces && volume(launch.cluster) == 1 && {
             let count = self.device.watched.entry(launch.kernel).or_default();

@@ -4,8 +4,8 @@
 
 use rustc_hash::FxHashMap;
 use warpsim_ir::{
-    Address, Base, Binary, Callee, Compare, ExternalId, Function, FunctionId, Op, Operand, Program, Reg,
-    Scalar, Side, Type,
+    Address, Base, Binary, Callee, Compare, ExternalId, Function, FunctionId, Intrinsic, Op, Operand,
+    Program, Reg, Scalar, Side, Type,
 };
 
 use super::step::{Place, Step, Test, Three, opcode, verify};
@@ -179,13 +179,8 @@ impl Decoder<'_> {
         if let Some((pure, inputs)) = arithmetic::of(op, result, Side::Host) {
             let [a, b, c] = inputs.map(|input| self.operand(input));
             let check = self.code.wrap_checks.get(pc).copied().flatten();
-            let check = check.filter(|check| check.op != Binary::ShiftLeft);
-            return self.computation(
-                check.map_or(opcode_of(op), checked_opcode),
-                Three { to, a, b },
-                c,
-                pure.scalar,
-            );
+            let opcode = check.map_or(opcode_of(op), checked_opcode);
+            return self.computation(opcode, [to, a, b, c], result, pure.scalar);
         }
         let exit = match op {
             Op::Undefined { to: reg, .. }
@@ -211,6 +206,10 @@ impl Decoder<'_> {
                 Step::access(store(*scalar), self.operand(*value), self.place(&to.address))
             }
             Op::Call { callee, arguments, .. } => self.call(*callee, arguments, to),
+            Op::Intrinsic { intrinsic: Intrinsic::VectorSize, arguments, .. } if self.checks => {
+                let [address, size, capacity] = [0, 1, 2].map(|index| self.operand(arguments[index]));
+                Step::with(opcode::VECTOR_SIZE, [address, size, capacity, 0, 0])
+            }
             Op::Jump { target } => Step::with(opcode::JUMP, [self.target(*target), 0, 0, 0, 0]),
             &Op::Branch { condition, then, otherwise } => {
                 let (then, otherwise) = (self.target(otherwise), self.target(then));
@@ -233,10 +232,17 @@ impl Decoder<'_> {
         Step::with(opcode::MOVE, [to, a, a, 0, 0])
     }
 
-    fn computation(&mut self, opcode: u8, Three { to, a, b }: Three, c: u32, general: ScalarFn) -> Step {
+    fn computation(&mut self, opcode: u8, [to, a, b, c]: [u32; 4], result: Type, general: ScalarFn) -> Step {
         let mut step = Step { general, ..Step::with(opcode, [to, a, b, c, 0]) };
         if matches!(opcode, opcode::GENERAL | opcode::DIVIDE) {
             step.call_site = self.call_sites.for_function(general as usize);
+            // The shift drops the sign.
+            let (shift, largest) = match result {
+                Type::F32 if self.checks => (33, f32::INFINITY.to_bits().into()),
+                Type::F64 if self.checks => (1, f64::INFINITY.to_bits()),
+                _ => (0, u64::MAX),
+            };
+            (step.shift, step.fields[4]) = (shift, self.constant(largest << shift));
         }
         step
     }
@@ -337,7 +343,7 @@ fn opcode_of(op: &Op) -> u8 {
                 Binary::Add => [ADD_32, ADD_64, ADD_F32, ADD_F64],
                 Binary::Subtract => [SUBTRACT_32, SUBTRACT_64, SUBTRACT_F32, SUBTRACT_F64],
                 Binary::Multiply => [MULTIPLY_32, MULTIPLY_64, MULTIPLY_F32, MULTIPLY_F64],
-                Binary::Divide | Binary::Remainder => [DIVIDE, DIVIDE, DIVIDE_F32, DIVIDE_F64],
+                Binary::Divide | Binary::Remainder => [DIVIDE, DIVIDE, DIVIDE_F32, GENERAL],
                 Binary::And => [AND; 4],
                 Binary::Or => [OR; 4],
                 Binary::Xor => [XOR; 4],
@@ -352,10 +358,10 @@ fn opcode_of(op: &Op) -> u8 {
 fn checked_opcode(check: WrapCheck) -> u8 {
     use opcode::*;
     match (check.op, check.scalar) {
+        (Binary::ShiftLeft, _) | (_, Scalar::U32) => MAY_WRAP,
         (Binary::Add, Scalar::I32) => CHECKED_ADD_32,
         (Binary::Subtract, Scalar::I32) => CHECKED_SUBTRACT_32,
         (_, Scalar::I32) => CHECKED_MULTIPLY_32,
-        (_, Scalar::U32) => CHECKED_MULTIPLY_U32,
         (Binary::Add, _) => CHECKED_ADD_64,
         (Binary::Subtract, _) => CHECKED_SUBTRACT_64,
         _ => CHECKED_MULTIPLY_64,

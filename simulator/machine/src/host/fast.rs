@@ -1,6 +1,7 @@
 //! The host's inner loop: arithmetic, jumps, and loads and stores that raise no question.
 
 use super::code::Code;
+use super::overruns::set_vector_size;
 use super::step::{Place, Step, Three, opcode};
 use crate::memory::{Allocation, pointer};
 use crate::ops::dispatch::mark;
@@ -12,8 +13,10 @@ pub enum Interrupt {
     /// A load or store needs the full checks.
     Access(u64),
     DivisionByZero,
-    /// A checked operation wraps.
+    /// A checked operation may wrap.
     Overflow,
+    /// The result is a NaN.
+    Nan,
     /// The fuel ran out at a jump, or one step was asked for.
     Paused,
 }
@@ -52,18 +55,6 @@ impl Registers<'_> {
     unsafe fn words(&mut self, three: &Three, operation: impl Fn(u32, u32) -> u32) {
         // SAFETY: the caller promised it.
         unsafe { self.bits(three, |a, b| operation(a as u32, b as u32).into()) }
-    }
-
-    #[inline(always)]
-    unsafe fn floats(&mut self, three: &Three, operation: impl Fn(f32, f32) -> f32) {
-        // SAFETY: the caller promised it.
-        unsafe { self.words(three, |a, b| operation(f32::from_bits(a), f32::from_bits(b)).to_bits()) }
-    }
-
-    #[inline(always)]
-    unsafe fn doubles(&mut self, three: &Three, operation: impl Fn(f64, f64) -> f64) {
-        // SAFETY: the caller promised it.
-        unsafe { self.bits(three, |a, b| operation(f64::from_bits(a), f64::from_bits(b)).to_bits()) }
     }
 }
 
@@ -140,12 +131,12 @@ pub fn run<const ONE_STEP: bool>(
             };
         }
         let opcode = step.opcode;
-        if opcode < 32 {
-            bisect!(opcode, leaf, 0, [16 8 4 2 1])
-        } else if opcode < 40 {
-            bisect!(opcode, leaf, 32, [4 2 1])
+        if opcode < 8 {
+            bisect!(opcode, leaf, 0, [4 2 1])
+        } else if opcode < 16 {
+            bisect!(opcode, leaf, 8, [4 2 1])
         } else {
-            bisect!(opcode, leaf, 40, [4 2 1])
+            bisect!(opcode, leaf, 16, [16 8 4 2 1])
         }
         if ONE_STEP {
             break Interrupt::Paused;
@@ -196,6 +187,16 @@ unsafe fn execute<const OPCODE: u8>(
             registers.set(to, result as $register as u64);
         }};
     }
+    macro_rules! real {
+        ($ty:ty, $bits:ty, $operator:tt) => {{
+            let Three { to, a, b } = step.three();
+            let result = <$ty>::from_bits(registers.get(a) as $bits) $operator <$ty>::from_bits(registers.get(b) as $bits);
+            if result.is_nan() {
+                return Err(Interrupt::Nan);
+            }
+            registers.set(to, result.to_bits().into());
+        }};
+    }
     macro_rules! load {
         ($ty:ty, $register:ty) => {{
             let address = address_in_row!();
@@ -236,14 +237,13 @@ unsafe fn execute<const OPCODE: u8>(
             AND => registers.bits(three, |a, b| a & b),
             OR => registers.bits(three, |a, b| a | b),
             XOR => registers.bits(three, |a, b| a ^ b),
-            ADD_F32 => registers.floats(three, |a, b| a + b),
-            SUBTRACT_F32 => registers.floats(three, |a, b| a - b),
-            MULTIPLY_F32 => registers.floats(three, |a, b| a * b),
-            DIVIDE_F32 => registers.floats(three, |a, b| a / b),
-            ADD_F64 => registers.doubles(three, |a, b| a + b),
-            SUBTRACT_F64 => registers.doubles(three, |a, b| a - b),
-            MULTIPLY_F64 => registers.doubles(three, |a, b| a * b),
-            DIVIDE_F64 => registers.doubles(three, |a, b| a / b),
+            ADD_F32 => real!(f32, u32, +),
+            SUBTRACT_F32 => real!(f32, u32, -),
+            MULTIPLY_F32 => real!(f32, u32, *),
+            DIVIDE_F32 => real!(f32, u32, /),
+            ADD_F64 => real!(f64, u64, +),
+            SUBTRACT_F64 => real!(f64, u64, -),
+            MULTIPLY_F64 => real!(f64, u64, *),
             WIDEN => registers.bits(three, |a, _| a as i32 as u64),
             INT_TO_F32 => registers.words(three, |a, _| (a as i32 as f32).to_bits()),
             F32_TO_F64 => registers.bits(three, |a, _| f64::from(f32::from_bits(a as u32)).to_bits()),
@@ -251,7 +251,11 @@ unsafe fn execute<const OPCODE: u8>(
             GENERAL | DIVIDE => {
                 let (a, b, c) =
                     (registers.get(three.a), registers.get(three.b), registers.get(step.fields[3]));
-                registers.set(three.to, step.call_site.call(|| (step.general)(a, b, c)));
+                let result = step.call_site.call(|| (step.general)(a, b, c));
+                if result << step.shift > registers.get(step.fields[4]) {
+                    return Err(Interrupt::Nan);
+                }
+                registers.set(three.to, result);
             }
             ADDRESS_OF => {
                 let address = address_in_row!();
@@ -266,7 +270,13 @@ unsafe fn execute<const OPCODE: u8>(
             CHECKED_ADD_32 => checked!(i32, u32, checked_add),
             CHECKED_SUBTRACT_32 => checked!(i32, u32, checked_sub),
             CHECKED_MULTIPLY_32 => checked!(i32, u32, checked_mul),
-            CHECKED_MULTIPLY_U32 => checked!(u32, u32, checked_mul),
+            VECTOR_SIZE => set_vector_size(
+                table,
+                registers.get(three.to),
+                registers.get(three.a),
+                registers.get(three.b),
+            ),
+            MAY_WRAP => return Err(Interrupt::Overflow),
             CHECKED_ADD_64 => checked!(i64, u64, checked_add),
             CHECKED_SUBTRACT_64 => checked!(i64, u64, checked_sub),
             CHECKED_MULTIPLY_64 => checked!(i64, u64, checked_mul),

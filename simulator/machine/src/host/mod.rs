@@ -5,9 +5,10 @@ mod calls;
 mod code;
 mod fast;
 mod memory;
+mod nan;
+mod overruns;
 mod reachability;
 mod step;
-mod vectors;
 
 use std::rc::Rc;
 
@@ -15,7 +16,6 @@ use warpsim_ir::{ExternalId, Function, FunctionId, Location, Op, Program, Reg};
 
 use self::code::{Code, Exit};
 use self::fast::Interrupt;
-pub(crate) use self::vectors::Vectors;
 use crate::analysis::{self};
 use crate::memory::{Reach, pointer};
 use crate::ops::overflow;
@@ -61,6 +61,9 @@ pub(crate) struct Host {
     /// The undefined value that the current step stores or returns.
     passed: Option<Taint>,
     pub reach: Reach,
+    field: overruns::Field,
+    /// Whether the reader's code tests for NaNs anywhere. Found when first wanted.
+    tests_nan: Option<bool>,
     /// See [`Machine::host_steps`].
     steps: u64,
 }
@@ -75,6 +78,8 @@ impl Host {
             arguments: Vec::new(),
             passed: None,
             reach: Reach::Host,
+            field: Default::default(),
+            tests_nan: None,
             steps: 0,
         }
     }
@@ -127,6 +132,7 @@ impl<'a> Machine<'a> {
                 Interrupt::Access(address) => self.checked_access(index, address)?,
                 Interrupt::DivisionByZero => return Err(self.refuse(Problem::DivisionByZero).into()),
                 Interrupt::Overflow => self.wrap(index),
+                Interrupt::Nan => self.make_nan(index),
                 Interrupt::Paused => self.check_progress(index)?,
             }
         }
@@ -220,9 +226,14 @@ impl<'a> Machine<'a> {
         if pc < function.code.len() {
             let holding = |reg: Reg, bits| u32::from(frame.registers[reg.index()] == bits);
             let mut flow = frame.taints.observe(function, pc, 1, here, holding);
-            flow.used.iter().for_each(|taint| self.findings.add(taint.origin.finding(here)));
             self.host.passed = flow.passed.pop();
+            for mut finding in flow.used.iter().map(|taint| taint.origin.finding(here)) {
+                if self.confirm_nan(index, &mut finding) {
+                    self.findings.add(finding);
+                }
+            }
         }
+        let frame = &mut self.host.frames[index];
         if self.host.passed.is_some()
             && matches!(function.code.get(pc).map(|step| &step.op), Some(Op::Store { .. }))
         {

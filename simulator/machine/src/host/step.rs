@@ -4,16 +4,19 @@ use crate::ops::ScalarFn;
 use crate::ops::dispatch::CallSite;
 
 /// `COUNT_UP` adds the register in the last field to the test's `a`, and is then `LESS_32`. `GENERAL` and
-/// `DIVIDE` call the step's function. `LEAVE` names one of its code's exits.
+/// `DIVIDE` call the step's function; its result is a NaN if, shifted left by `shift`, it exceeds the register in the
+/// last field. `LEAVE` names one of its code's exits. `MAY_WRAP` is a rare checked operation, left to the caller.
+///
+/// The commonest come first, where the dispatch finds them with the fewest tests.
 pub mod opcode {
     numbered! { 0;
-        EQUAL LESS_32 LESS_64 BELOW COUNT_UP JUMP LEAVE MOVE
-        LOAD_32 LOAD_64 STORE_32 STORE_64 LOAD_8 STORE_8 ADDRESS_OF GENERAL
-        ADD_32 SUBTRACT_32 MULTIPLY_32 ADD_64 SUBTRACT_64 MULTIPLY_64 AND WIDEN
-        ADD_F32 SUBTRACT_F32 MULTIPLY_F32 ADD_F64 MULTIPLY_F64 INT_TO_F32 F32_TO_F64 DIVIDE
-        OR XOR DIVIDE_F32 DIVIDE_F64 SUBTRACT_F64 LOAD_SIGNED_8 LOAD_16 LOAD_SIGNED_16
-        STORE_16 CHECKED_ADD_32 CHECKED_SUBTRACT_32 CHECKED_MULTIPLY_32
-        CHECKED_MULTIPLY_U32 CHECKED_ADD_64 CHECKED_SUBTRACT_64 CHECKED_MULTIPLY_64
+        LOAD_32 STORE_32 LOAD_64 COUNT_UP CHECKED_ADD_32 ADD_F32 MULTIPLY_F32 GENERAL
+        EQUAL LESS_32 LESS_64 BELOW LEAVE MOVE STORE_64 ADD_64
+        JUMP LOAD_8 STORE_8 ADDRESS_OF ADD_32 CHECKED_MULTIPLY_32 WIDEN DIVIDE
+        SUBTRACT_F32 ADD_F64 MULTIPLY_F64 INT_TO_F32 F32_TO_F64 CHECKED_SUBTRACT_32 MULTIPLY_32 AND
+        SUBTRACT_32 SUBTRACT_64 MULTIPLY_64 OR XOR DIVIDE_F32 VECTOR_SIZE SUBTRACT_F64
+        LOAD_SIGNED_8 LOAD_16 LOAD_SIGNED_16 STORE_16
+        CHECKED_ADD_64 CHECKED_SUBTRACT_64 CHECKED_MULTIPLY_64 MAY_WRAP
     }
 }
 
@@ -67,7 +70,7 @@ impl Step {
     }
 
     pub fn is_test(&self) -> bool {
-        self.opcode <= opcode::BELOW
+        (opcode::EQUAL..=opcode::BELOW).contains(&self.opcode)
     }
 
     #[inline(always)]
@@ -112,7 +115,7 @@ pub fn verify(steps: &[Step], registers: usize) {
         let is_sound = match step.opcode {
             opcode::LEAVE => true,
             opcode::JUMP => is_step(a),
-            ..=opcode::COUNT_UP => {
+            opcode::EQUAL..=opcode::BELOW | opcode::COUNT_UP => {
                 [a, b, last].into_iter().all(is_register) && is_step(then) && is_step(otherwise)
             }
             _ => {

@@ -23,6 +23,8 @@ pub struct Allocation {
     /// How many bytes the host may read, and write, with no further check.
     pub readable: u64,
     pub writable: u64,
+    /// The bytes before a `vector`'s spare capacity; in any other allocation, all of them.
+    pub in_use: u64,
     pub storage: Storage,
     pub region: Region,
     queued: Vec<queued::Queued>,
@@ -33,7 +35,7 @@ impl Allocation {
     pub fn open_to_host(&mut self) {
         let open =
             self.region.freed.is_none() && self.queued.is_empty() && Reach::Host.has(self.region.space);
-        self.readable = if open { self.storage.size() as u64 } else { 0 };
+        self.readable = if open { self.in_use.min(self.storage.size() as u64) } else { 0 };
         self.writable = if self.region.space == Space::Literal { 0 } else { self.readable };
     }
 }
@@ -135,6 +137,7 @@ impl Memory {
         memory.table.push(Allocation {
             readable: 0,
             writable: 0,
+            in_use: 0,
             storage: Storage::default(),
             region: null,
             queued: Vec::new(),
@@ -154,7 +157,8 @@ impl Memory {
         let storage = Storage::new(backed as usize, self.checks).ok_or(refusal)?;
         let start = pointer::start(id);
         let region = Region { name: name.to_owned(), space, start, size, created, freed: None };
-        let mut allocation = Allocation { readable: 0, writable: 0, storage, region, queued: Vec::new() };
+        let mut allocation =
+            Allocation { readable: 0, writable: 0, in_use: size, storage, region, queued: Vec::new() };
         allocation.open_to_host();
         match self.table.get_mut(id as usize) {
             Some(old) => {

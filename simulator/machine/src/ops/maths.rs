@@ -1,13 +1,13 @@
 //! `<math.h>`, and the approximations of the special function unit.
-//! They come from `libm`, so that every platform prints the same digits.
+//! They come from `libm` and [`precise`], so that every platform prints the same digits.
 
 use std::f32::consts::{LN_2, LOG2_10, LOG2_E, LOG10_2};
 use std::f64::consts::{FRAC_2_SQRT_PI, PI, SQRT_2};
 
 use warpsim_ir::{Fast, Math, Scalar};
 
-use super::Pure;
 use super::arithmetic::multiply_add;
+use super::{Pure, precise};
 
 pub fn function(function: Math, scalar: Scalar) -> Pure {
     use Math::*;
@@ -39,6 +39,12 @@ pub fn function(function: Math, scalar: Scalar) -> Pure {
             Trunc if is_float => pure!(|a: f32| a.trunc()),
             Fmin if is_float => pure!(|a: f32, b: f32| min(a, b)),
             Fmax if is_float => pure!(|a: f32, b: f32| max(a, b)),
+            // `libm`'s last bit is lost in rounding to `float`, but shows in a `double`.
+            Exp if !is_float => pure!(each |x: f64| precise::exp(x)),
+            Exp10 if !is_float => pure!(each |x: f64| precise::pow(10.0, x)),
+            Log if !is_float => pure!(each |x: f64| precise::log(x)),
+            Pow if !is_float => pure!(each |x: f64, y: f64| precise::pow(x, y)),
+            Hypot if !is_float => pure!(each |x: f64, y: f64| precise::hypot(x, y)),
             // These mix types, or depend on the width.
             Ldexp if is_float => pure!(each |x: f32, n: i32| libm::ldexpf(x, n)),
             Ldexp => pure!(each |x: f64, n: i32| libm::ldexp(x, n)),

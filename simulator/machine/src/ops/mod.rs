@@ -60,6 +60,7 @@ mod intrinsics;
 mod maths;
 pub mod narrow;
 pub mod overflow;
+mod precise;
 pub mod ptx;
 pub mod rounding;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

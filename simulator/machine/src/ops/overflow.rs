@@ -50,7 +50,9 @@ pub fn checked(check: WrapCheck) -> WarpFn {
         (Binary::Subtract, 4) => {
             checked!(i32, i32::wrapping_sub, |a, b| (a ^ a.wrapping_sub(b)) & (a ^ b) < 0)
         }
-        (Binary::ShiftLeft, _) => checked!(i32, |a, b| a << (b & 31), |_a, b| b as u32 >= 32),
+        (Binary::ShiftLeft, _) => {
+            checked!(i32, |a, b| a << (b & 31), |a, b| b as u32 >= 32 || (a << (b & 31)) >> (b & 31) != a)
+        }
         // An estimate in floating point is much quicker than a 64-bit product.
         (_, 4) => checked!(i32, i32::wrapping_mul, |a, b| (a as f32 * b as f32).abs() > 2.147e9),
         (Binary::Add, _) => checked!(i64, i64::wrapping_add, |a, b| (a ^ a.wrapping_add(b)) & !(a ^ b) < 0),

@@ -1,6 +1,7 @@
 //! A warp's registers: rows of 32 words, in loops that the compiler vectorises.
 //! A 64-bit register is two rows, low words first, so a pointer's offsets are a row of their own.
 
+use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
 use warpsim_ir::Type;
@@ -37,11 +38,14 @@ impl Row {
     /// Unlike `array::from_fn`, sure to be inlined into code that has wider vectors.
     #[inline(always)]
     pub fn from_fn(mut value: impl FnMut(usize) -> u32) -> Self {
-        let mut row = Self::splat(0);
+        // Code that is built for size would not see that zeroing it first is needless.
+        let mut row = MaybeUninit::<Self>::uninit();
         for lane in 0..WARP_SIZE {
-            row.0[lane] = value(lane);
+            // SAFETY: a row starts with this many words.
+            unsafe { row.as_mut_ptr().cast::<u32>().add(lane).write(value(lane)) };
         }
-        row
+        // SAFETY: every word has been written.
+        unsafe { row.assume_init() }
     }
 
     /// All ones in the lanes of the mask.
@@ -55,9 +59,27 @@ impl Row {
     #[inline(always)]
     pub fn assign(&mut self, new: &Self, select: Option<&Self>) {
         *self = match select {
-            None => *new,
-            Some(select) => Self::from_fn(|lane| new[lane] & select[lane] | self[lane] & !select[lane]),
+            None => new.copied(),
+            Some(select) => {
+                Self::from_fn(|lane| new[lane] & select[lane] | self[lane] & !select[lane]).copied()
+            }
         };
+    }
+
+    /// A copy that stays in vector registers. In WASM that is built for size, a plain copy becomes `memory.copy`,
+    /// for which a browser leaves the compiled code.
+    #[inline(always)]
+    pub fn copied(&self) -> Self {
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        return {
+            let &[a, b, c, d, e, f, g, h] = bytemuck::cast_slice::<_, std::arch::wasm32::v128>(&self.0)
+            else {
+                unreachable!()
+            };
+            Self(bytemuck::cast([a, b, c, d, e, f, g, h]))
+        };
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+        *self
     }
 }
 
@@ -281,23 +303,34 @@ pub fn apply<A: Lane, B: Lane, C: Lane, R: Lane>(
     select: Option<&Row>,
     operation: impl Fn(A, B, C) -> R,
 ) -> Alarms {
-    let (mut low, mut high) = (Row::splat(0), Row::splat(0));
-    {
+    let mut high = Row::splat(0);
+    let low = {
         let [a, b, c] = operands.from;
         let (a, b, c) = (input::<A>(rows, a), input::<B>(rows, b), input::<C>(rows, c));
-        for lane in 0..WARP_SIZE {
-            let bits = operation(a(lane), b(lane), c(lane)).to_bits();
-            low[lane] = bits as u32;
-            high[lane] = (bits >> 32) as u32;
-        }
-    }
+        Row::from_fn(
+            #[inline(always)]
+            |lane| {
+                let bits = operation(a(lane), b(lane), c(lane)).to_bits();
+                if R::ROWS == 2 {
+                    high[lane] = (bits >> 32) as u32;
+                }
+                bits as u32
+            },
+        )
+    };
     let is_unusual = match R::TYPE {
         Type::F32 => has_non_finite(Type::F32, &low),
         Type::F64 => has_non_finite(Type::F64, &high),
         Type::I32 | Type::I64 => false,
     };
     let alarms = if is_unusual {
-        classify(rows, operands, [A::TYPE, B::TYPE, C::TYPE], R::TYPE, [&low, &high])
+        classify(
+            rows,
+            operands,
+            [A::TYPE, B::TYPE, C::TYPE],
+            R::TYPE,
+            [&low, if R::ROWS == 2 { &high } else { &low }],
+        )
     } else {
         Alarms::default()
     };

@@ -13,9 +13,12 @@ use super::rows::{Lane, Operands, Row, classify};
 pub fn warp(rows: &mut [Row], operands: &Operands, select: Option<&Row>) -> Alarms {
     let [a, b, c] = operands.from.map(|row| &rows[row as usize]);
     let value = |row: &Row, lane: usize| f32::from_bits(row[lane]);
-    let result = through_doubles(a, b, c).unwrap_or_else(|| {
-        Row::from_fn(|lane| Lane::to_bits(libm::fmaf(value(a, lane), value(b, lane), value(c, lane))) as u32)
-    });
+    let mut result = c.copied();
+    if !add_through_doubles(a, b, &mut result) {
+        result = Row::from_fn(|lane| {
+            Lane::to_bits(libm::fmaf(value(a, lane), value(b, lane), value(c, lane))) as u32
+        });
+    }
     let alarms = if has_non_finite(Type::F32, &result) {
         classify(rows, operands, [Type::F32; 3], Type::F32, [&result; 2])
     } else {
@@ -25,13 +28,12 @@ pub fn warp(rows: &mut [Row], operands: &Operands, select: Option<&Row>) -> Alar
     alarms
 }
 
-/// None if some lane may have been rounded wrongly.
+/// Adds the products to `sums`. False if some lane may have been rounded wrongly.
 #[inline(always)]
-fn through_doubles(a: &Row, b: &Row, c: &Row) -> Option<Row> {
-    let [a, b, c] = [a, b, c].map(|row| row.as_chunks::<4>().0);
-    let (mut result, mut doubtful) = (Row::splat(0), u32x4_splat(0));
-    for (at, result) in result.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let [a, b, c]: [v128; 3] = [cast(a[at]), cast(b[at]), cast(c[at])];
+fn add_through_doubles(a: &Row, b: &Row, sums: &mut Row) -> bool {
+    let (a, b, mut doubtful) = (a.as_chunks::<4>().0, b.as_chunks::<4>().0, u32x4_splat(0));
+    for (at, result) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let [a, b, c]: [v128; 3] = [cast(a[at]), cast(b[at]), cast(*result)];
         let upper = |four| i64x2_shuffle::<1, 1>(four, four);
         let wide = f64x2_promote_low_f32x4;
         let sum = |a, b, c| f64x2_add(f64x2_mul(wide(a), wide(b)), wide(c));
@@ -45,5 +47,5 @@ fn through_doubles(a: &Row, b: &Row, c: &Row) -> Option<Row> {
         doubtful = v128_or(doubtful, v128_or(is_halfway, v128_not(is_usual)));
         *result = cast(rounded);
     }
-    (!v128_any_true(doubtful)).then_some(result)
+    !v128_any_true(doubtful)
 }

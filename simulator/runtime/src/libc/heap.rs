@@ -21,12 +21,8 @@ pub(super) const EXTERNALS: &[External] = externals! { runtime;
         runtime.check_fill_value("memset", value);
         runtime.fill_host(to, value as u8, size)
     };
-    Plain __ws_vector_size(elements: u64, size: u64) => {
-        runtime.machine.note_vector_size(elements, size);
-        Ok(0)
-    };
-    Plain __ws_vector_index(elements: u64, size: u64, offset: u64) => {
-        runtime.machine.check_vector_index(elements, size, offset);
+    Plain __ws_field(field: u64, size: u64, struct_size: u64) => {
+        runtime.machine.note_field(field, size, struct_size);
         Ok(0)
     };
     Plain memcmp(left: u64, right: u64, size: u64) => runtime.memcmp(left, right, size);

@@ -12,7 +12,7 @@ mod process;
 mod random;
 mod scan;
 
-use warpsim_ir::FunctionId;
+use warpsim_ir::{FunctionId, Location};
 
 pub(crate) use heap::HOST_MEMORY;
 
@@ -25,6 +25,7 @@ pub(crate) struct State {
     random: random::Additive,
     random48: random::Congruential48,
     exit_handlers: Vec<FunctionId>,
+    throwing_lines: Vec<Location>,
     /// Allocated when first used.
     errno: Option<u64>,
 }

@@ -35,7 +35,8 @@ pub(super) const EXTERNALS: &[External] = externals! { runtime;
         let condition = runtime.text(condition)?;
         runtime.abort(findings::assertion_failed(runtime.machine.location(), condition))
     };
-    Plain __ws_terminate(what: u64) => runtime.terminate(what);
+    Plain __ws_this_line() => Ok(runtime.number_this_line() as u64);
+    Plain __ws_terminate(what: u64, line: u32) => runtime.terminate(what, line as usize);
     Plain system(command: u64) => runtime.refuse_command(command);
     Plain __errno_location() => runtime.errno_address();
     Plain strerror(errno: i32) => runtime.static_string("strerror", &describe(errno));
@@ -77,10 +78,20 @@ impl Runtime<'_> {
         Err(Stop::Fault.into())
     }
 
-    fn terminate(&mut self, what: u64) -> Answer {
+    fn number_this_line(&mut self) -> usize {
+        let (here, lines) = (self.machine.location(), &mut self.libc.throwing_lines);
+        lines.iter().position(|&line| line == here).unwrap_or_else(|| {
+            lines.push(here);
+            lines.len() - 1
+        })
+    }
+
+    /// The stack may have unwound by now, so the exception carries the line that threw it.
+    fn terminate(&mut self, what: u64, line: usize) -> Answer {
+        let thrown_at = self.libc.throwing_lines.get(line).copied().unwrap_or(self.machine.location());
         let what = if what == 0 { String::new() } else { self.text(what)? };
         let detail = if what.is_empty() { Text::default() } else { labels::after_colon(what) };
-        self.abort(findings::uncaught_exception(self.machine.location(), detail))
+        self.abort(findings::uncaught_exception(thrown_at, detail))
     }
 
     fn refuse_command(&mut self, command: u64) -> Answer {

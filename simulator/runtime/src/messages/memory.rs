@@ -36,6 +36,13 @@ warpsim_text::catalogue! {
         "让每个下标都小于它自己那一维的长度：看看循环条件是否误用了 `<=`，各维的声明顺序是否和下标一致，\
          比如 `tile[y][x]` 应当声明成 `tile[HEIGHT][WIDTH]`"
     }
+    OutOfBounds field_overrun(end, size) {
+        "this call reaches {end} bytes into a struct's array of only {size} bytes, so it touches what follows",
+        "这次调用访问到了结构体中一个数组的第 {end} 字节，但该数组只有 {size} 字节，于是碰到了它后面的数据";
+        "make the array larger, or limit the length to the array's `sizeof`. A string needs one more byte \
+         for its final zero",
+        "把数组加大，或者把长度限制在数组的 `sizeof` 以内。字符串还要多一个字节存放结尾的零"
+    }
     OutOfBounds spare_capacity(end, size) {
         "this reaches {end} bytes into a `vector` whose elements take only {size}; the rest is its spare \
          capacity",

@@ -21,11 +21,12 @@ warpsim_text::catalogue! {
          `(long long)a * b`",
         "乘积的类型由因数决定，与它被赋给什么无关：先转换其中一个因数，比如 `(long long)a * b`"
     }
-    Arithmetic shift_wraps(left, right, ty) {
-        "{left} << {right} shifts every bit out of `{ty}` before it is widened to 64 bits",
-        "{left} << {right} 在扩展成 64 位之前，就已经把所有的位移出了 `{ty}`";
-        "a shift has the type of its left side, whatever it is assigned to: write `{left}ull << n`",
-        "移位的类型由左操作数决定，与它被赋给什么无关：请写成 `{left}ull << n`"
+    Arithmetic shift_wraps(left, right) {
+        "{left} << {right} overflows in 32 bits, so it is already wrong when it is widened to 64 bits",
+        "{left} << {right} 在 32 位运算中溢出，在扩展成 64 位之前就已经错了";
+        "a shift has the type of its left side, whatever it is assigned to: widen that side first, as in \
+         `1ull << n` or `(size_t)count << 20`",
+        "移位的类型由左操作数决定，与它被赋给什么无关：先扩展左操作数，比如 `1ull << n` 或 `(size_t)count << 20`"
     }
     Arithmetic signed_overflow(left, sign, right, ty, wrapped) {
         "{left} {sign} {right} overflows `{ty}`, and gives {wrapped} here",
@@ -38,6 +39,18 @@ warpsim_text::catalogue! {
     Suspicious dropped_partial_result(element) {
         "this reduction leaves out {element}, which holds a partial result that nothing reads",
         "这个归约漏掉了{element}：它存着一个部分结果，却再也没有被读取"
+    }
+    Suspicious odd_halving(count, half) {
+        "this reduction halves {count} to {half} from one launch to the next, which leaves out the last value",
+        "这个归约在两次启动之间把 {count} 减半成 {half}，于是漏掉了最后一个值";
+        "round the half up, as in `half = (n + 1) / 2`, pass `n` too, and let a thread add only if \
+         `i + half < n`. The next launch then has `half` values",
+        "减半时向上取整，比如 `half = (n + 1) / 2`；把 `n` 也传进去，只在 `i + half < n` 时才相加。\
+         下一次启动就有 `half` 个值"
+    }
+    Suspicious dropped_lane(element) {
+        "this total leaves out {element}: a thread loads it, but no shuffle brings it to a thread that stores",
+        "这个总数漏掉了{element}：有线程读取了它，但没有 shuffle 把它送到负责写入的线程"
     }
 }
 
@@ -102,6 +115,16 @@ warpsim_text::catalogue! {
     take_every_warp() {
         "take the result of every warp: a block has `(blockDim.x + 31) / 32` of them",
         "要用上每个 warp 的结果：一个线程块有 `(blockDim.x + 31) / 32` 个 warp"
+    }
+    shuffle_five_times() {
+        "a whole warp takes five shuffles, with offsets of 16, 8, 4, 2 and 1",
+        "归约整个 warp 需要五次 shuffle，偏移依次是 16、8、4、2、1"
+    }
+    add_every_warp() {
+        "a shuffle stays inside its warp, so each warp has a total of its own. Let the first lane of every \
+         warp (`threadIdx.x % 32 == 0`) add its total with an atomic, or combine the totals in shared memory",
+        "shuffle 只在 warp 内部进行，所以每个 warp 各有一个总数。让每个 warp 的第一个 lane（`threadIdx.x % 32 == 0`）\
+         用原子操作加上自己的总数，或者在共享内存里把这些总数合并起来"
     }
     round_the_stride_up() {
         "halving an odd count rounds down. Make the number of values, `n`, a power of two; or start the \

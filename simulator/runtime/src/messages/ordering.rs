@@ -69,9 +69,9 @@ warpsim_text::catalogue! {
         "deadlock: every thread that is left is waiting, and none can release the others",
         "死锁：剩下的线程全都在等待，谁也无法让别的线程继续";
         "check that each lock is released on every path, and that each flag is set by a thread that is not \
-         itself waiting; warpsim cannot run a kernel that waits for the host or for a later launch",
-        "检查每把锁是否在每条路径上都被释放，每个标志是否由一个自己没有在等待的线程来设置；warpsim \
-         无法运行等待主机或等待后续启动的核函数"
+         itself waiting; a later launch may not start until this one has ended",
+        "检查每把锁是否在每条路径上都被释放，每个标志是否由一个自己没有在等待的线程来设置；\
+         后续的启动可能要等到这一次结束之后才开始"
     }
 }
 

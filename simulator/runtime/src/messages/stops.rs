@@ -14,6 +14,13 @@ warpsim_text::catalogue! {
         "this is a gap in the simulator, and needs a real GPU",
         "这是模拟器的欠缺，需要真实的 GPU"
     }
+    Unsupported waits_for_host() {
+        "this kernel waits for a flag that the host sets after the launch, which the simulator cannot run",
+        "这个核函数在等待主机于启动之后才设置的标志，模拟器无法运行这种情况";
+        "the simulator runs a kernel to its end when it is launched. Set the flag before the launch, or use \
+         a real GPU",
+        "模拟器在启动核函数时就把它运行到结束。请在启动之前设置标志，或者使用真实的 GPU"
+    }
     Limit memory_limit(requested, most) {
         "another {requested} is more memory than the simulator allows: {most} in all, and under 4 GiB in \
          one piece",

@@ -32,6 +32,7 @@ fn worded(program: &Program, found: &warpsim_machine::Finding) -> Finding {
             memory::out_of_bounds(at, *action, &touched(target), on_device)
         }
         Problem::RowOverrun { name, index, extent } => memory::row_overrun(at, name, *index, *extent),
+        Problem::FieldOverrun { size, end } => rows::memory::field_overrun(at, end, size),
         Problem::SpareCapacity { size, end } => rows::memory::spare_capacity(at, end, size),
         Problem::ForeignPointer { space, owner, stored } => {
             memory::foreign_pointer(at, *space, owner).also(*stored, rows::memory::stored_by_owner_here())
@@ -57,6 +58,7 @@ fn worded(program: &Program, found: &warpsim_machine::Finding) -> Finding {
             numbers::overflow(at, op, scalar, [left, right, wrapped], widened)
         }
         Problem::Nan { cause, stored, infinity, .. } => numbers::nan(at, cause, *stored, *infinity),
+        Problem::OddHalving { count } => rows::numbers::odd_halving(at, count, count / 2),
         Problem::DroppedPartialResult { target, cause } => {
             numbers::dropped_partial_result(at, &touched(target), *cause)
         }

@@ -20,7 +20,7 @@ pub(super) fn overflow(at: Location, op: Binary, scalar: Scalar, values: [i64; 3
         _ => "long long",
     };
     if op == Binary::ShiftLeft {
-        return rows::shift_wraps(at, left, right, ty);
+        return rows::shift_wraps(at, left, right);
     }
     if widened && op == Binary::Multiply {
         return rows::product_wraps(at, left, right, ty, wrapped);
@@ -48,6 +48,10 @@ pub(super) fn dropped_partial_result(at: Location, touched: &Touched<'_>, cause:
         DropCause::OddCount => rows::round_the_stride_up(),
         DropCause::Doubling => rows::double_up_to_the_count(),
         DropCause::TooFewWarps => rows::take_every_warp(),
+        DropCause::TooFewShuffles => rows::shuffle_five_times(),
+        DropCause::OnlyFirstWarp => rows::add_every_warp(),
     };
-    rows::dropped_partial_result(at, touched.element()).help(help)
+    let in_registers = matches!(cause, DropCause::TooFewShuffles | DropCause::OnlyFirstWarp);
+    let row = if in_registers { rows::dropped_lane } else { rows::dropped_partial_result };
+    row(at, touched.element()).help(help)
 }

@@ -91,7 +91,21 @@ impl Model<'_> {
         let changed = self.changed(fix, setting);
         let gains_nothing = matches!(fix, Fix::Occupancy(_))
             && (changed.resident == setting.resident || self.is_saturated(base));
-        if gains_nothing { base.seconds } else { self.time(&changed).seconds }
+        if gains_nothing || self.stays_busy(setting, &changed, base) {
+            return base.seconds;
+        }
+        self.time(&changed).seconds
+    }
+
+    /// Whether some unit's work leaves the fix nothing to gain. One block shows that, at a small part of a wave's cost.
+    fn stays_busy(&self, setting: &Setting, changed: &Setting, base: &Timed) -> bool {
+        let running = base.seconds - self.launch_seconds();
+        let room = running / self.hardware.seconds(base.outcome.busy.most());
+        let busiest = |setting: &Setting| self.simulate(&Setting { resident: 1, ..*setting }).busy.most();
+        setting.one_wave
+            && changed.resident > 2
+            && room < LEAST_SPEEDUP
+            && room * busiest(setting) / busiest(changed) < LEAST_SPEEDUP
     }
 
     fn changed(&self, fix: Fix, setting: &Setting) -> Setting {

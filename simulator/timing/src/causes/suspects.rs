@@ -15,6 +15,8 @@ use crate::model::Model;
 use crate::workload::{Instruction, Warp};
 
 pub const USUAL_BLOCK: u32 = 256;
+/// A step of a tree reduction or a scan has far fewer instructions than this between its barriers.
+const LONG_PHASE: f64 = 64.0;
 
 /// A line that a fix would change, with a figure of it and what that would become.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -198,8 +200,11 @@ impl Model<'_> {
         {
             tallies.remove(&Fix::SharedReuse);
         }
-        // A barrier or two around a tile cannot be done without.
-        if mix.barriers <= 2.0 * mix.warps || mix.barriers < 1.5 * mix.global_requests {
+        // A barrier or two around a tile cannot be done without, and nor can long work between two barriers.
+        if mix.barriers <= 2.0 * mix.warps
+            || mix.barriers < 1.5 * mix.global_requests
+            || mix.instructions > LONG_PHASE * mix.barriers
+        {
             tallies.remove(&Fix::Barriers);
         }
         let mut suspects = BTreeMap::new();

@@ -1,40 +1,47 @@
 //! The warps that can go on, by the time at which they can.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//!
+//! It is a tournament tree: each warp has a leaf, and every other node holds the lesser of its two children.
+//! Unlike a heap, it is updated without a branch that depends on the times, which a processor cannot predict.
 
 /// A time's bits sort as the time does. Its lowest ones give way to the warp's index, so an entry is one word.
 const INDEX_MASK: u64 = (1 << 12) - 1;
+const ABSENT: u64 = f64::MAX.to_bits();
 
-#[derive(Default)]
-pub struct ReadyQueue(BinaryHeap<Reverse<u64>>);
-
-fn entry(time: f64, warp: usize) -> Reverse<u64> {
-    debug_assert!(warp as u64 <= INDEX_MASK);
-    Reverse(time.to_bits() & !INDEX_MASK | warp as u64)
-}
-
-fn warp_of(Reverse(entry): Reverse<u64>) -> usize {
-    (entry & INDEX_MASK) as usize
-}
+/// Node 1 is the root, and node `n` has the children `2n` and `2n + 1`.
+pub struct ReadyQueue(Vec<u64>);
 
 impl ReadyQueue {
+    pub fn new(warps: usize) -> Self {
+        debug_assert!(warps as u64 <= INDEX_MASK);
+        Self(vec![ABSENT; 2 * warps.next_power_of_two()])
+    }
+
+    #[inline(always)]
+    fn set(&mut self, warp: usize, mut entry: u64) {
+        let mut node = self.0.len() / 2 + warp;
+        while node > 1 {
+            self.0[node] = entry;
+            let sibling = self.0[node ^ 1];
+            entry = std::hint::select_unpredictable(sibling < entry, sibling, entry);
+            node /= 2;
+        }
+        self.0[1] = entry;
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, time: f64, warp: usize) {
-        self.0.push(entry(time, warp));
+        self.set(warp, time.to_bits() & !INDEX_MASK | warp as u64);
     }
 
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<usize> {
-        self.0.pop().map(warp_of)
+        let warp = (self.0[1] != ABSENT).then_some((self.0[1] & INDEX_MASK) as usize)?;
+        self.set(warp, ABSENT);
+        Some(warp)
     }
 
-    /// A push and then a pop, in one pass through the heap.
-    pub fn exchange(&mut self, time: f64, warp: usize) -> usize {
-        let new = entry(time, warp);
-        let earlier = self.0.peek_mut().filter(|first| **first > new);
-        earlier.map_or(warp, |mut first| warp_of(std::mem::replace(&mut *first, new)))
-    }
-
+    #[inline(always)]
     pub fn first_time(&self) -> f64 {
-        self.0.peek().map_or(f64::MAX, |Reverse(entry)| f64::from_bits(entry & !INDEX_MASK))
+        f64::from_bits(self.0[1] & !INDEX_MASK)
     }
 }

@@ -103,6 +103,7 @@ impl<'a> Simulation<'a> {
         costs: &'a [Cost],
         with_optional: bool,
     ) -> Self {
+        let most_warps = workload.blocks.iter().map(Vec::len).max().unwrap_or(0);
         Self {
             workload,
             setting,
@@ -114,7 +115,7 @@ impl<'a> Simulation<'a> {
             warps: Vec::new(),
             free_warps: Vec::new(),
             slots: vec![Slot::default(); setting.resident as usize],
-            queue: ReadyQueue::default(),
+            queue: ReadyQueue::new(setting.resident as usize * most_warps),
             starts: Vec::new(),
             blocks: 0,
             outcome: Outcome { stalls: vec![0.0; workload.instructions.len()], ..Outcome::default() },
@@ -150,7 +151,10 @@ impl<'a> Simulation<'a> {
         let mut warps = std::mem::take(&mut self.warps);
         let stop = loop {
             match self.advance(&mut warps[index], index) {
-                Continue(until) => index = self.queue.exchange(until, index),
+                Continue(until) => {
+                    self.queue.push(until, index);
+                    index = self.queue.pop().unwrap_or(index);
+                }
                 Break(stop) => break stop,
             }
         };

@@ -154,7 +154,8 @@ pub unsafe fn gather_words(array: &Array, first: u32, shape: &Shape) -> Row {
         // SAFETY: each offset is that of some lane.
         return Row::from_fn(|lane| unsafe {
             load_word(array.data, first.wrapping_add(shape.distances[lane]))
-        });
+        })
+        .copied();
     }
     // SAFETY: the caller promised the rest.
     unsafe { gather_unshared(array.data, first, shape) }
@@ -171,14 +172,15 @@ pub unsafe fn gather_unshared(data: *const u8, first: u32, shape: &Shape) -> Row
         // SAFETY: the lanes of the group that starts there have these words.
         let group = |start: usize| unsafe { data.add(start).cast::<Group>().read_unaligned() };
         let words = Row(bytemuck::cast([group(a), group(b), group(c), group(d)]));
-        Row::from_fn(|lane| u32::from_le(words[lane]))
+        // In WASM the loop would stay, as a copy.
+        if cfg!(target_family = "wasm") { words } else { Row::from_fn(|lane| u32::from_le(words[lane])) }
     } else if let Some([a, b, c, d]) =
         group_starts(shape.mask, first, shape, [Layout::Uniform, Layout::UniformGroups])
     {
         let group = |start: usize| [word(start); GROUP];
         Row(bytemuck::cast([group(a), group(b), group(c), group(d)]))
     } else {
-        Row::from_fn(|lane| word(first.wrapping_add(shape.distances[lane]) as usize))
+        Row::from_fn(|lane| word(first.wrapping_add(shape.distances[lane]) as usize)).copied()
     }
 }
 

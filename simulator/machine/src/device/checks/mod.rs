@@ -6,10 +6,11 @@ mod nan;
 mod partials;
 mod reductions;
 mod rows;
+mod shuffles;
 
 pub use self::escapes::Escapes;
 pub use self::nan::{NonFinite, narrow_nans};
-pub use self::reductions::Reductions;
+pub use self::reductions::{Halving, Reductions};
 use super::warp::Executor;
 use crate::undefined::{Cause, Origin, Taint};
 use crate::{Finding, Problem};

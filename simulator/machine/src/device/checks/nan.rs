@@ -6,18 +6,22 @@
 //!
 //! Some programs mean to have NaNs. So there is no warning if the NaN is made from constants or from bits, if the
 //! kernel's input holds the constant `NAN`, or if the launch, or a later one that tests for NaNs, replaces it.
+//! Nor is there one if the host fetches only other parts of the allocation, as it does from a padded array.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use warpsim_ir::{Address, Base, Binary, Function, Intrinsic, Narrow, Op, Reg, Role, Scalar, SlotId, Type};
+use warpsim_ir::{Address, Base, Function, Intrinsic, Narrow, Op, Reg, Role, Scalar, SlotId, Type};
 use warpsim_model::lanes;
 
 use crate::analysis::roots::{Provenance, Roots};
 use crate::device::Outcome;
 use crate::device::access::{Area, Data, Request};
 use crate::device::warp::Executor;
+use crate::memory::pointer;
 use crate::ops::rows::{Row, first_lane, mask_where};
 use crate::ops::{Alarms, Class};
-use crate::{Finding, Machine, NanCause, Problem};
+use crate::{Finding, Machine, NanCause, Problem, Space};
 
 /// The one NaN that a GPU makes, in `float` and in the 16-bit formats.
 const NAN_32: u32 = 0x7fff_ffff;
@@ -110,7 +114,8 @@ impl Executor<'_, '_> {
             [(nan.step - routine.first_step) as usize]
             .op;
         let problem = Problem::Nan {
-            cause: cause(op),
+            cause: NanCause::of(op),
+            transferred: None,
             held_at: Some(held_at),
             stored: plan.site_location(request.site),
             // A function that fails in one lane may overflow in another.
@@ -157,9 +162,29 @@ impl Machine<'_> {
             let Problem::Nan { held_at, .. } = &mut finding.problem else { continue };
             held_at.take_if(|&mut address| {
                 let is_replaced = |top: &[u8]| u16::from_le_bytes([top[0], top[1]]) & 0x7ff8 != 0x7ff8;
-                is_meant(crate::memory::pointer::id(address))
-                    && self.inspect(address, 2).is_some_and(is_replaced)
+                is_meant(pointer::id(address)) && self.inspect(address, 2).is_some_and(is_replaced)
             });
+        }
+    }
+
+    /// These bytes are being copied to or from the device.
+    pub(crate) fn note_transfer(&mut self, id: u32, range: Range<usize>) {
+        let (storage, is_download) =
+            (&self.memory[id].storage, self.memory[id].region.space == Space::Device);
+        for finding in &mut self.findings.list {
+            let Problem::Nan {
+                held_at: Some(address), transferred: transferred @ (None | Some(false)), ..
+            } = &mut finding.problem
+            else {
+                continue;
+            };
+            let is_here = pointer::id(*address) == id;
+            let is_nan = |word: &[u8; 4]| u32::from_le_bytes(*word) & HOST_NANS[1] == HOST_NANS[1];
+            let has_nan = (is_here && range.contains(&(pointer::offset(*address) as usize)))
+                || (is_download && storage.bytes()[range.clone()].as_chunks().0.iter().any(is_nan));
+            if has_nan || is_here {
+                *transferred = Some(has_nan);
+            }
         }
     }
 }
@@ -194,15 +219,6 @@ fn nan_end(op: &Op, stored: Data, lane: usize, size: u32) -> Option<u64> {
         Some(Scalar::U16) => find(2, NAN_16.into()),
         Some(_) => None,
         None => find(4, NAN_32.into()).or_else(|| find(8, 0x7ff8 << 48)).or_else(|| find(2, NAN_16.into())),
-    }
-}
-
-fn cause(op: &Op) -> NanCause {
-    match op {
-        Op::Binary { op: Binary::Divide, .. } => NanCause::Division,
-        Op::Intrinsic { intrinsic: Intrinsic::Narrow { .. }, .. } => NanCause::Infinity,
-        Op::Intrinsic { intrinsic, .. } => NanCause::Function(intrinsic.entry().name),
-        _ => NanCause::Infinity,
     }
 }
 

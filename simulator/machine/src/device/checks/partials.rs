@@ -1,8 +1,8 @@
-//! A partial result in shared memory that nothing reads, in the two reductions that have no halving loop.
+//! A partial result in shared memory that nothing reads, in the three reductions that have no halving loop.
 //!
-//! One has each warp reduce with shuffles and store its result, and then adds those up. The other combines
-//! neighbours, with a stride that doubles. Scans and several reductions side by side look much the same and may leave
-//! values unread, so each rule also demands the pattern of reads that a single total has.
+//! One has each warp reduce with shuffles and store its result, and then adds those up. Another combines
+//! neighbours, with a stride that doubles. The third has its steps written out. Scans and several reductions side by side
+//! look much the same and may leave values unread, so each rule also demands the pattern of reads that a single total has.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use warpsim_model::lanes;
@@ -94,7 +94,17 @@ impl Executor<'_, '_> {
         };
         let dropped = unread.iter().copied().filter(matters).map(|(&address, _)| address).min()?;
         let [(_, first), _, ..] = read[..] else { return None };
-        if self.plan.code.sites[site as usize].partial == Some(PartialAccess::StoresPair) {
+        let role = |site: u32| self.plan.code.sites[site as usize].partial;
+        if role(site) == Some(PartialAccess::StoresInput) {
+            // Steps for a smaller block leave at least half of the values, all beyond those that they take.
+            let is_beyond =
+                unread.len() >= 2 * read.len() && read.iter().all(|(address, _)| **address < dropped);
+            let steps =
+                watch.stored.values().filter(|other| role(other.site) == Some(PartialAccess::StoresPair));
+            let step = steps.filter(|other| other.area == first.area).map(|other| other.site).min();
+            return step.filter(|_| is_beyond).map(|step| (dropped, step, DropCause::Stride));
+        }
+        if role(site) == Some(PartialAccess::StoresPair) {
             let results = read.iter().filter(|(address, _)| watch.results.contains(*address)).count();
             return (results == 1 && unread.len() < read.len()).then_some((
                 dropped,

@@ -6,16 +6,18 @@
 //! stops too early. Following each word is slow, so only a launch's first and last blocks are watched.
 
 use rustc_hash::FxHashMap;
+use warpsim_ir::FunctionId;
 use warpsim_model::lanes;
 
 use super::partials::Partials;
+use super::shuffles::ShuffledTotals;
 use crate::device::Outcome;
 use crate::device::access::{Area, Request};
 use crate::device::code::{ReductionLoop, ReductionPart};
 use crate::device::warp::Executor;
 use crate::memory::pointer;
 use crate::ops::little_endian;
-use crate::{Action, DropCause, Finding, Problem};
+use crate::{Action, DropCause, Finding, Launch, Machine, Problem};
 
 /// The watch ends after this many requests.
 const MOST_REQUESTS: u32 = 4096;
@@ -27,7 +29,15 @@ pub struct Reductions {
     /// By address. A word that is absent has not been read since it was written.
     words: FxHashMap<u64, Word>,
     partials: Partials,
+    pub shuffled: Box<ShuffledTotals>,
     requests: u32,
+}
+
+/// The launch that would follow one with an odd `count`, if the host rounded its half down.
+pub struct Halving {
+    kernel: FunctionId,
+    arguments: Vec<u64>,
+    count: u64,
 }
 
 /// One run of the loop over one array, or over one row of it.
@@ -100,6 +110,7 @@ impl Executor<'_, '_> {
         if matches!(array.area, Area::Shared(_)) {
             self.watch_partials(&mut watch.partials, request);
         }
+        self.watch_shuffled(&mut watch.shuffled, request);
         watch.requests += u32::from(is_watched);
         self.block.reductions = Some(watch).filter(|watch| watch.requests < MOST_REQUESTS);
         Ok(())
@@ -157,7 +168,8 @@ impl Executor<'_, '_> {
     pub(crate) fn report_dropped_results(&mut self) -> Outcome {
         let Some(watch) = self.block.reductions.take() else { return Ok(()) };
         self.judge_trees(&watch, |_| true)?;
-        self.judge_partials(&watch.partials)
+        self.judge_partials(&watch.partials)?;
+        self.judge_shuffled(&watch.shuffled)
     }
 
     fn judge_trees(&mut self, watch: &Reductions, is_over: impl Fn(&Tree) -> bool) -> Outcome {
@@ -208,5 +220,26 @@ impl Executor<'_, '_> {
             Some(next).filter(|next| is_beyond && is_dropped(next) && (code.has_fixed_start || is_last()))
         })
         .map(address)
+    }
+}
+
+impl Machine<'_> {
+    /// For a reduction with a launch for each step, where halving an odd count leaves out the last value.
+    pub(crate) fn check_halving(&mut self, launch: &Launch, parameter: Option<usize>, arguments: &[u64]) {
+        let next = self.device.next_halving.take();
+        let Some(parameter) = parameter else { return };
+        if let Some(Halving { count, .. }) =
+            next.filter(|next| next.kernel == launch.kernel && next.arguments == arguments)
+        {
+            self.findings.add(Finding {
+                problem: Problem::OddHalving { count },
+                location: launch.location,
+                thread: None,
+            });
+        }
+        let (count, mut arguments) = (arguments[parameter], arguments.to_vec());
+        arguments[parameter] /= 2;
+        self.device.next_halving =
+            (count % 2 == 1 && count > 1).then_some(Halving { kernel: launch.kernel, arguments, count });
     }
 }

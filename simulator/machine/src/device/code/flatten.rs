@@ -27,6 +27,7 @@ pub fn flatten(function: &Function, checks: bool) -> FxHashMap<Reg, Flattened> {
         let Op::AddressOf {
             to,
             address: row @ Address { base: Base::Global(_) | Base::Slot(_), index: Some(outer), .. },
+            ..
         } = function.code[pc].op
         else {
             return None;

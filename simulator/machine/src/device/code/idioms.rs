@@ -3,7 +3,7 @@
 use warpsim_ir::{BuiltIn, Function, Op, Operand, Role};
 
 use super::effects::Effects;
-use super::partials::{PartialAccess, partial_accesses};
+use super::partials::{PartialAccess, ShuffledTotal, partial_accesses, shuffled_total};
 use super::reduction::{ReductionPart, reduction_parts};
 use crate::analysis::{registers_after, registers_behind, registers_behind_through};
 
@@ -20,6 +20,7 @@ pub struct Idioms {
     /// For each instruction, its part in a tree reduction.
     pub reduction_parts: Vec<Option<ReductionPart>>,
     pub partial_accesses: Vec<Option<PartialAccess>>,
+    pub shuffled_total: Option<ShuffledTotal>,
 }
 
 impl Idioms {
@@ -54,6 +55,7 @@ impl Idioms {
             varying,
             reduction_parts: reduction_parts(function, rows),
             partial_accesses: partial_accesses(function),
+            shuffled_total: shuffled_total(function),
         }
     }
 

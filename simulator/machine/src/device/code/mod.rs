@@ -66,6 +66,10 @@ pub struct Traits {
     pub fences: bool,
     /// A reduction within a block, if the launch is checked.
     pub reduces: bool,
+    /// A test of `threadIdx.x == 0` after the shuffles of a reduction.
+    pub picks_first_thread: bool,
+    /// The kernel is one step of a reduction, and this parameter is halved from one launch to the next.
+    pub stride_parameter: Option<usize>,
     /// A test for NaN.
     pub tests_nan: bool,
     /// It stores the address of a variable, which may then be copied as part of an object.
@@ -204,6 +208,8 @@ pub struct Site {
     pub purpose: Purpose,
     pub in_reduction: Option<ReductionPart>,
     pub partial: Option<PartialAccess>,
+    /// A load whose value goes into a total that is made with shuffles.
+    pub feeds_shuffles: bool,
 }
 
 /// An index, and the extent of the row or field that it must stay in.

@@ -2,7 +2,7 @@
 
 use warpsim_ir::{Access, Binary, BuiltIn, Compare, Function, Op, Operand, Reg};
 
-use crate::analysis::{read_counts, registers_after};
+use crate::analysis::{acts_outside, read_counts, registers_after};
 
 /// How many instructions may lie between the test and the store.
 const NEARBY: usize = 48;
@@ -33,17 +33,47 @@ pub struct ReductionLoop {
     pub has_fixed_start: bool,
 }
 
+fn is_copy(op: &Op) -> bool {
+    matches!(op, Op::Move { .. } | Op::Convert { .. })
+}
+
+fn halves(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Binary { op: Binary::Divide, right: Operand::Const(_, 2), .. }
+            | Op::Binary { op: Binary::ShiftRight, right: Operand::Const(_, 1), .. }
+    )
+}
+
+/// The position and the stride, if the instruction is like `t < stride`.
+fn guard(op: &Op) -> Option<(Reg, Reg)> {
+    match *op {
+        Op::Compare { op: Compare::Less, left: Operand::Reg(t), right: Operand::Reg(stride), .. }
+        | Op::Compare { op: Compare::Greater, left: Operand::Reg(stride), right: Operand::Reg(t), .. } => {
+            Some((t, stride))
+        }
+        _ => None,
+    }
+}
+
+/// If the kernel is one step of such a loop and nothing else, the parameter that gives the stride or twice the stride.
+pub fn stride_parameter(function: &Function) -> Option<usize> {
+    let ops = || function.code.iter().map(|instruction| &instruction.op);
+    let accesses = ops().filter(|op| op.accesses() != [None, None]).count();
+    let pc =
+        ops().position(|op| guard(op).is_some()).filter(|_| accesses == 3 && !ops().any(acts_outside))?;
+    let (_, stride) = guard(&function.code[pc].op)?;
+    (0..function.parameters as usize).find(|&parameter| {
+        let is_source = |op: &Op| op.reads(Reg(parameter as u32)) && (is_copy(op) || halves(op));
+        let mut strides = registers_after(function, is_source, is_copy);
+        strides[parameter] = true;
+        strides[stride.index()] && body(function, pc + 2, &strides).is_some()
+    })
+}
+
 /// One for each instruction. `rows` has each register's first row.
 pub fn reduction_parts(function: &Function, rows: &[u32]) -> Vec<Option<ReductionPart>> {
     let (code, mut parts) = (&function.code, vec![None; function.code.len()]);
-    let is_copy = |op: &Op| matches!(op, Op::Move { .. } | Op::Convert { .. });
-    let halves = |op: &Op| {
-        matches!(
-            op,
-            Op::Binary { op: Binary::Divide, right: Operand::Const(_, 2), .. }
-                | Op::Binary { op: Binary::ShiftRight, right: Operand::Const(_, 1), .. }
-        )
-    };
     if !code.iter().any(|instruction| halves(&instruction.op)) {
         return parts;
     }
@@ -55,13 +85,7 @@ pub fn reduction_parts(function: &Function, rows: &[u32]) -> Vec<Option<Reductio
         (registers_after(function, halves, is_copy), registers_after(function, is_thread, is_copy));
     let (from_input, reads) = (registers_after(function, is_input, |_| true), read_counts(function));
     for (pc, pair) in code.windows(2).enumerate() {
-        let (position, stride) = match pair[0].op {
-            Op::Compare { op: Compare::Less, left: Operand::Reg(t), right: Operand::Reg(stride), .. }
-            | Op::Compare {
-                op: Compare::Greater, left: Operand::Reg(stride), right: Operand::Reg(t), ..
-            } => (t, stride),
-            _ => continue,
-        };
+        let Some((position, stride)) = guard(&pair[0].op) else { continue };
         let is_guard = halved[stride.index()] && matches!(pair[1].op, Op::Branch { .. });
         let Some(Body { partner, store, element_size }) =
             is_guard.then(|| body(function, pc + 2, &halved)).flatten()

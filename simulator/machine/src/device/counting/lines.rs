@@ -90,7 +90,13 @@ fn step_counters(plan: &Plan, step: usize, executed: Executions, divergences: u6
     let flops = lanes * u64::from(plan.code.flops[step]);
     let mut counters = Counters { instructions: runs, active_lanes: lanes, flops, ..Counters::default() };
     match plan.code.steps[step] {
-        Step::Branch { .. } => (counters.branches, counters.divergent_branches) = (runs, divergences),
+        Step::Branch { .. } => {
+            let routine = plan.code.routine_of(step as u32);
+            let function = &plan.program.functions[routine.function.index()];
+            if !function.only_selects(step - routine.first_step as usize) {
+                (counters.branches, counters.divergent_branches) = (runs, divergences);
+            }
+        }
         Step::Barrier(_) => counters.barriers = runs,
         Step::Call(call) => {
             let target = plan.code.calls[call as usize].target;

@@ -178,6 +178,10 @@ impl<'w> Executor<'_, 'w> {
                         if self.plan.checks {
                             self.check_sources(parts, &offer, &sources)?;
                         }
+                        if let Some(watch) = &mut self.block.reductions {
+                            let is_narrow = offer.widths[first_lane(offer.present)] < WARP_SIZE as u32;
+                            watch.shuffled.add_shuffle(self.warp.first_thread, &sources, is_narrow);
+                        }
                         let pick =
                             |values: &Row| Row::from_fn(|lane| values[sources[lane] as usize % WARP_SIZE]);
                         let wide = or_all(|lane| offer.values[1][lane]) != 0;

@@ -79,7 +79,7 @@ impl Operand {
     fn matrix(self, name: &'static str, [rows, columns]: [i64; 2], position: u32) -> Result<Stored, Refusal> {
         let transposed = self.operation != 0;
         let (rows, columns) = if transposed { (columns, rows) } else { (rows, columns) };
-        let cause = || causes::leading_dimension(name.to_lowercase(), self.step, name, rows);
+        let cause = || causes::leading_dimension(name.to_ascii_lowercase(), self.step, name, rows);
         require(self.step >= rows.max(1), position, cause)?;
         Ok(Stored { transposed, ..self.stored(name, rows, columns)? })
     }

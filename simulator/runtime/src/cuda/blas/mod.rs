@@ -106,7 +106,7 @@ fn complaint(name: &str, position: u32) -> Option<String> {
             position + [8, 10, 13].iter().filter(|&&ld| ld <= position).count() as u32,
         ),
         _ if routine.contains("Batched") => (routine.to_owned(), position),
-        _ => (format!("{:6}", routine.to_uppercase()), position),
+        _ => (format!("{:6}", routine.to_ascii_uppercase()), position),
     };
     Some(format!(" ** On entry to {routine} parameter number {position} had an illegal value\n"))
 }

@@ -12,6 +12,7 @@ use warpsim_ir::{
 use super::effects::Effects;
 use super::flatten::{Flattened, flatten};
 use super::idioms::Idioms;
+use super::reduction::stride_parameter;
 use super::{Code, Quick, Register, Routine, Step, Target, layout, piece, quick};
 use crate::Action;
 use crate::analysis::roots::Provenance;
@@ -110,6 +111,7 @@ impl Decoder<'_> {
         self.add_quick_steps(call_sites);
         if self.is_kernel() {
             let provenance = &self.effects.provenance;
+            self.code.traits.stride_parameter = self.checks.then(|| stride_parameter(function)).flatten();
             self.code.written_at_first = self.effects.written_before_barrier(0);
             self.code
                 .global_roots

@@ -75,7 +75,12 @@ impl Decoder<'_> {
         site.in_reduction = idioms.reduction_parts[pc].filter(|_| !matches!(site.place.base, Base::Slot(_)));
         site.partial = idioms.partial_accesses[pc]
             .filter(|_| site.in_reduction.is_none() && self.effects.is_shared(access));
-        self.code.traits.reduces |= site.in_reduction.is_some() || site.partial.is_some();
+        if let Some(total) = &idioms.shuffled_total {
+            site.feeds_shuffles = total.inputs[pc];
+            self.code.traits.picks_first_thread = total.picks_first_thread;
+        }
+        self.code.traits.reduces |=
+            site.in_reduction.is_some() || site.partial.is_some() || site.feeds_shuffles;
         site.purpose = match self.effects.function.code[pc].op {
             _ if access.volatile => Purpose::Any,
             Op::Load { to, .. } if !idioms.used[to.index()] => Purpose::Unused,
@@ -105,6 +110,7 @@ impl Decoder<'_> {
             purpose: Purpose::Any,
             in_reduction: None,
             partial: None,
+            feeds_shuffles: false,
         });
         self.code.sites.len() as u32 - 1
     }
