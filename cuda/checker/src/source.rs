@@ -3,8 +3,6 @@
 //! The two share a translation unit, because a driver calls the answer with whatever parameter types the
 //! reader chose. So the answer's macros are undefined before the driver, and its `main` is set aside.
 
-use std::collections::BTreeMap;
-
 use crate::Exercise;
 
 pub(crate) const HEADER_FILE: &str = "exercise.h";
@@ -23,7 +21,7 @@ pub(crate) fn without_checks(answer: &str) -> &str {
     answer.split_once(CHECKS_MARKER).map_or(answer, |(own, _)| own)
 }
 
-fn names(code: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn names(code: &str) -> impl Iterator<Item = &str> {
     code.split(|character: char| !character.is_alphanumeric() && character != '_')
         .filter(|name| !name.is_empty())
 }
@@ -31,25 +29,28 @@ fn names(code: &str) -> impl Iterator<Item = &str> {
 /// `#undef` lines for `main`, for the answer's macros, and for those that were `predefined` along with it.
 pub(crate) fn undefine_macros(answer: &str, predefined: &[(String, String)], driver: &str) -> String {
     let code = answer.trim_start_matches('\u{feff}').replace("\\\r\n", "").replace("\\\n", "");
-    let mut bodies: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    // Each macro's name, and the names in its body.
+    let mut macros: Vec<(&str, Vec<&str>)> = Vec::new();
     for line in code.lines() {
         let mut words = names(line);
         if line.trim_start().starts_with('#') && words.next() == Some("define") {
-            bodies.entry(words.next().unwrap_or("main")).or_default().extend(words);
+            macros.push((words.next().unwrap_or("main"), words.collect()));
         }
     }
     for (name, body) in predefined {
-        bodies.entry(names(name).next().unwrap_or("main")).or_default().extend(names(body));
+        macros.push((names(name).next().unwrap_or("main"), names(body).collect()));
     }
     // A name in capitals that the driver uses is a constant that the task asks for, or the library's.
     // It stays defined, and so does every macro that it is made of.
     let is_constant = |name: &&str| name.len() > 1 && !name.contains(char::is_lowercase);
     let mut needed: Vec<&str> = names(driver).chain(names(HEADER)).filter(is_constant).collect();
     while let Some(name) = needed.pop() {
-        needed.extend(bodies.remove(name).unwrap_or_default());
+        while let Some(index) = macros.iter().position(|(defined, _)| *defined == name) {
+            needed.extend(macros.remove(index).1);
+        }
     }
-    bodies.entry("main").or_default();
-    bodies.keys().map(|name| format!("#undef {name}\n")).collect()
+    let others = macros.iter().map(|(name, _)| *name).filter(|name| *name != "main");
+    others.chain(["main"]).map(|name| format!("#undef {name}\n")).collect()
 }
 
 impl Exercise {

@@ -119,6 +119,18 @@ fn the_gpu_must_do_the_work_and_share_it_out() {
 }
 
 #[test]
+fn an_answer_made_of_library_operators_is_asked_for_a_kernel() {
+    let failure = kept("14-gated-chunks", "wrong-only-pytorch-operators.cu").failure.unwrap();
+    assert!(failure.message.en.starts_with("Write a kernel of your own"), "{failure:?}");
+}
+
+#[test]
+fn a_note_offers_no_flag_that_the_checker_lacks() {
+    let notes = kept("09-room-for-more", "starter.cu").report.notes;
+    assert_eq!(notes, ["Occupancy here rests on an estimate of the kernel's registers."]);
+}
+
+#[test]
 fn a_missed_budget_is_worded_plainly_in_both_languages() {
     let message = kept("06-swap-axes", "starter.cu").failure.unwrap().message;
     assert!(message.en.ends_with("Global load sectors: 6,144 (at most 768)."), "{}", message.en);

@@ -1,7 +1,7 @@
 //! Whether right results were computed by the GPU, and by many of its threads.
 //!
 //! Looking at who wrote the output is not enough, since a kernel can copy into place what the host worked out.
-//! So the host's own work is counted, and must not grow with the size of the case.
+//! So the host's own work is counted. If it grows with the size of the case, its loops must only move data.
 
 use super::messages;
 use warpsim::{ActivityKind, Counters, Report};
@@ -43,12 +43,9 @@ impl HostWork {
         Self { steps, calls: own_activities(report).count() as u64 }
     }
 
-    pub fn require_no_growth(self, smallest: Self) -> Result<(), Text> {
+    pub fn has_grown(self, smallest: Self) -> bool {
         let more_calls = self.calls.saturating_sub(smallest.calls);
-        if self.steps <= smallest.steps + SPARE_HOST_STEPS + HOST_STEPS_PER_CALL * more_calls {
-            return Ok(());
-        }
-        Err(messages::host_loops())
+        self.steps > smallest.steps + SPARE_HOST_STEPS + HOST_STEPS_PER_CALL * more_calls
     }
 }
 

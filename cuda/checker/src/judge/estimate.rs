@@ -29,7 +29,7 @@ pub fn compare_with_solution(exercise: &Exercise, verdict: &Verdict, options: &O
     }
     let options = Options { checks: true, trace: None, ..options.clone() };
     let Ok(program) = compile::compile(exercise, &exercise.solution, &options) else { return Vec::new() };
-    let mut runner = Runner { exercise, program, options, runs: 0, first_host_work: None };
+    let mut runner = Runner::new(exercise, &exercise.solution, program, options);
     let reports @ [answer, solution] =
         [&verdict.report, &runner.run(verdict.case(), Distribution::Uniform).run.report];
 

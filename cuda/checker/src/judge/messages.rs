@@ -29,10 +29,10 @@ warpsim_text::catalogue! {
     }
     host_loops() {
         "The results are right, but the host code loops over the data. Leave that work to a kernel: the \
-         host should only allocate, copy and launch. \
-         To move or clear an array, use `memcpy` or `cudaMemset`.",
-        "结果正确，但主机代码在循环处理数据。请把这项工作交给核函数：主机只负责分配、拷贝和启动。\
-         搬运或清零数组请用 `memcpy` 或 `cudaMemset`。"
+         host should only allocate, copy, clear and launch. \
+         If the loop only moves an array, use `memcpy` or `cudaMemcpy`.",
+        "结果正确，但主机代码在循环处理数据。请把这项工作交给核函数：主机只负责分配、拷贝、清零和启动。\
+         如果这个循环只是搬运数组，请改用 `memcpy` 或 `cudaMemcpy`。"
     }
     results_from_host() {
         "The results are right, but they come from the host. The data starts and ends in device memory, so \

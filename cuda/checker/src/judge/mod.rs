@@ -8,6 +8,7 @@ mod compile;
 mod device;
 mod driver;
 mod estimate;
+mod host_loops;
 mod measure;
 mod messages;
 mod program;
@@ -89,7 +90,7 @@ pub fn check(
         Ok(program) => program,
         Err(report) => return compile::refusal(*report),
     };
-    let mut runner = Runner { exercise, program, options, runs: 0, first_host_work: None };
+    let mut runner = Runner::new(exercise, answer, program, options);
     let all = if exercise.cases.is_empty() { &[String::new()] } else { &exercise.cases[..] };
     let (mut cases, mut runs) = (Vec::new(), Vec::new());
     for (index, sizes) in all.iter().enumerate() {
@@ -142,11 +143,14 @@ fn judge_method(
 
 struct Runner<'a> {
     exercise: &'a Exercise,
+    answer: &'a str,
     program: Program,
     options: Options,
     runs: u64,
     /// What the host did for the smallest case, which is the answer's fixed overhead.
     first_host_work: Option<HostWork>,
+    /// Found out only if that work grows.
+    host_computes: Option<bool>,
 }
 
 struct Outcome {
@@ -154,7 +158,11 @@ struct Outcome {
     wrong: Option<Text>,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    fn new(exercise: &'a Exercise, answer: &'a str, program: Program, options: Options) -> Self {
+        Self { exercise, answer, program, options, runs: 0, first_host_work: None, host_computes: None }
+    }
+
     /// Gives the first run that fails, or else the run on uniform data.
     fn run_case(&mut self, sizes: &str) -> Outcome {
         let distributions = self.exercise.distributions(sizes);
@@ -172,8 +180,10 @@ impl Runner<'_> {
         let case = distribution.case(sizes);
         self.options.arguments =
             if sizes.is_empty() { Vec::new() } else { vec![case.clone(), seed.to_string()] };
-        // The other distributions are there to find wrong results, so they need estimates only if they are shown.
-        let estimates = self.options.estimates && distribution == Distribution::Uniform;
+        // The other runs are there to find wrong results, so they need estimates only if they are shown.
+        let is_judged = self.exercise.cases.last().is_none_or(|last| last == sizes)
+            || self.exercise.budgets.iter().any(|budget| budget.case.as_deref() == Some(sizes));
+        let estimates = self.options.estimates && distribution == Distribution::Uniform && is_judged;
         // Each run also has its own order of blocks and warps, so one lucky order cannot pass an answer.
         let options = Options { seed, ..self.options.clone() };
         let mut run = self.program.run_captured(&Options { estimates, ..options.clone() }, b"");
@@ -197,10 +207,19 @@ impl Runner<'_> {
         }
         let Passed { host_steps } = driver::judge(exercise, &run.stdout, case)?;
         let host_work = HostWork::new(host_steps, report);
-        // A library's operator works on the host here, which is no loop of the reader's.
-        let growth = host_work.require_no_growth(*self.first_host_work.get_or_insert(host_work));
-        growth.map_err(|message| device::require_launch(report).err().unwrap_or(message))?;
+        if host_work.has_grown(*self.first_host_work.get_or_insert(host_work)) && self.host_computes() {
+            // The loops may be those of a library's operator, and then the answer lacks a kernel of its own.
+            device::require_launch(report)?;
+            let broken_rule = rules::first_broken(&exercise.rules, self.answer);
+            return Err(broken_rule.map_or_else(messages::host_loops, |rule| rule.message.clone()));
+        }
         device::require_no_round_trip(exercise, report)
+    }
+
+    fn host_computes(&mut self) -> bool {
+        *self
+            .host_computes
+            .get_or_insert_with(|| host_loops::computes(self.program.code(), self.exercise.host_data))
     }
 }
 
@@ -235,9 +254,12 @@ fn conclude(cases: Vec<CaseResult>, failure: Option<Failure>, run: Captured) -> 
     Verdict { passed: failure.is_none(), tier: None, cases, failure, budgets: Vec::new(), report, output }
 }
 
-/// Leaves out what says more about the checker than about the answer: the driver's own calls and their time, and
-/// the complaint that the cases, which are small on purpose, cannot fill a GPU.
+/// Leaves out what says more about the checker than about the answer: the driver's own calls and their time,
+/// the complaint that the cases, which are small on purpose, cannot fill a GPU, and advice on a flag that it lacks.
 fn for_reader(mut report: Report) -> Report {
+    for note in &mut report.notes {
+        *note = note.split_inclusive(['.', '。']).filter(|sentence| !sentence.contains("`--nvcc`")).collect();
+    }
     report.timeline.retain(|activity| activity.file == ANSWER_FILE || activity.kind == ActivityKind::Kernel);
     if let Some(program) = &mut report.program {
         program.parts.clear();

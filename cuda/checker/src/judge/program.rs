@@ -13,8 +13,12 @@ pub fn judge(wanted: &Output, run: &Captured) -> Result<(), Text> {
     let report = &run.report;
     require_launch(report)?;
     launch_shape(wanted, report)?;
-    device_lines(wanted, report)?;
-    printers(wanted, report)?;
+    let mut by_thread: BTreeMap<u64, String> = BTreeMap::new();
+    for print in &report.device_output {
+        *by_thread.entry(index_in_grid(print, report)).or_default() += &print.text;
+    }
+    device_lines(wanted, &by_thread)?;
+    printers(wanted, &by_thread)?;
     let mut printed = run.stdout.lines().map(str::trim_end);
     if let Some(line) = wanted.host.iter().find(|line| !printed.any(|printed| printed == *line)) {
         return Err(messages::host_line_missing(line));
@@ -41,11 +45,7 @@ fn launch_shape(wanted: &Output, report: &Report) -> Result<(), Text> {
 }
 
 /// Threads print in no promised order, so the lines are compared as a set.
-fn device_lines(wanted: &Output, report: &Report) -> Result<(), Text> {
-    let mut by_thread: BTreeMap<_, String> = BTreeMap::new();
-    for print in &report.device_output {
-        *by_thread.entry((print.block, print.thread)).or_default() += &print.text;
-    }
+fn device_lines(wanted: &Output, by_thread: &BTreeMap<u64, String>) -> Result<(), Text> {
     let mut missing: Vec<&str> = wanted.device.iter().map(String::as_str).collect();
     for line in by_thread.values().flat_map(|text| text.lines()).map(str::trim_end) {
         match missing.iter().position(|wanted| *wanted == line) {
@@ -69,11 +69,7 @@ fn device_lines(wanted: &Output, report: &Report) -> Result<(), Text> {
 }
 
 /// Each line must come from the thread that the task names.
-fn printers(wanted: &Output, report: &Report) -> Result<(), Text> {
-    let mut by_thread: BTreeMap<u64, String> = BTreeMap::new();
-    for print in &report.device_output {
-        *by_thread.entry(index_in_grid(print, report)).or_default() += &print.text;
-    }
+fn printers(wanted: &Output, by_thread: &BTreeMap<u64, String>) -> Result<(), Text> {
     for (line, thread) in wanted.device.iter().zip(&wanted.printers) {
         if by_thread.get(thread).is_none_or(|printed| printed.trim_end() != line) {
             return Err(messages::wrong_printer(line, thread));

@@ -1,20 +1,19 @@
 //! Judges an answer by the names that it uses.
 
-use std::collections::BTreeSet;
-
 use warpsim_lexer::{Class, highlight};
 
 use crate::exercise::Rule;
+use crate::source::names;
 
 pub fn first_broken<'a>(rules: &'a [Rule], answer: &str) -> Option<&'a Rule> {
-    let mut code = answer.to_owned();
+    let (mut used, mut start) = (Vec::new(), 0);
     for (range, class) in highlight(answer) {
         if matches!(class, Class::Comment | Class::String) {
-            code.replace_range(range.clone(), &" ".repeat(range.len()));
+            used.extend(names(&answer[start..range.start]));
+            start = range.end;
         }
     }
-    let names: BTreeSet<_> =
-        code.split(|character: char| !character.is_alphanumeric() && character != '_').collect();
-    let uses_any = |listed: &[String]| listed.iter().any(|name| names.contains(name.as_str()));
+    used.extend(names(&answer[start..]));
+    let uses_any = |listed: &[String]| listed.iter().any(|name| used.contains(&name.as_str()));
     rules.iter().find(|rule| uses_any(&rule.forbids) || !(rule.needs.is_empty() || uses_any(&rule.needs)))
 }
