@@ -19,7 +19,7 @@
     } while (0)
 // ANCHOR_END: check
 
-#ifdef __WARPSIM_ARCH__  // The simulator counts and does not measure: one small run is enough.
+#ifdef __WARPSIM_ARCH__  // One small run is enough for the simulator to count and to estimate.
 constexpr int DEFAULT_SIZE = 1000, REPEATS = 1;
 #else
 constexpr int DEFAULT_SIZE = 1 << 22, REPEATS = 21;

@@ -20,7 +20,7 @@
     } while (0)
 // ANCHOR_END: check
 
-#ifdef __WARPSIM_ARCH__  // The simulator counts and does not measure: one small run is enough.
+#ifdef __WARPSIM_ARCH__  // One small run is enough for the simulator to count and to estimate.
 constexpr int DEFAULT_SIZE = 100, REPEATS = 1;
 #else
 constexpr int DEFAULT_SIZE = 8192, REPEATS = 21;
