@@ -103,14 +103,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// For a trivial constructor, which is used without being called.
-    pub(super) fn check_special_access(&self, ty: Type, kind: Special, span: Span) -> Result<()> {
-        let Some(class) = ty.innermost().class() else { return Ok(()) };
-        let mut constructors = self.classes[class.0].constructors.iter().filter_map(|known| known.function());
-        match constructors.find(|&constructor| self.special_kind(constructor) == Some(kind)) {
-            Some(constructor) => self.check_function_access(None, constructor, span),
-            None => Ok(()),
-        }
+    /// For a trivial special member, which is used without being called.
+    pub(super) fn check_special(&mut self, ty: Type, kind: Special, span: Span) -> Result<()> {
+        let member = ty.innermost().class().and_then(|class| self.special_member(class, kind));
+        let Some(member) = member else { return Ok(()) };
+        self.check_callable(member, span)?;
+        self.check_function_access(None, member, span)
+    }
+
+    /// Whether an object can be copied or assigned as bytes with no need to choose among its overloads.
+    pub(super) fn skips_overloads(&self, class: ClassId, kind: Special) -> bool {
+        !self.context.unevaluated && !self.facts(class, kind).is_deleted
     }
 
     /// `named` is the object's class, which may have changed the access with `using`.

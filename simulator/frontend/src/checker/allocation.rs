@@ -74,14 +74,18 @@ impl<'a> Checker<'a> {
         let placement = arguments.last().filter(is_address).filter(|_| own.is_none()).cloned();
         let keeps_length = count.is_some() && placement.is_none() && self.non_trivial(ty).destroy;
         let extra = Expr::integer(if keeps_length { LENGTH_BYTES } else { 0 }, Type::SIZE, span);
+        let mut nullable = None;
         let memory = match placement {
             Some(place) => self.decay(place)?,
             None => {
                 let bytes = count.clone().map_or(size.clone(), |count| count.binary(Binary::Multiply, size));
                 arguments.insert(0, bytes.binary(Binary::Add, extra.clone()));
+                let may_give_null = own.is_some() || !written.placement.is_empty();
                 let memory = self.call_allocator(own, operator, "malloc", arguments, span)?;
                 let memory = self.keep_in_expression(memory, &mut setup);
-                if written.placement.is_empty() {
+                if may_give_null {
+                    nullable = Some((std::mem::take(&mut setup), memory.clone()));
+                } else {
                     setup.extend(self.throw_if_null(&memory)?);
                 }
                 memory.offset(extra, 1)
@@ -124,7 +128,11 @@ impl<'a> Checker<'a> {
             step = Some(first.clone().pointed_at().initialize(build(ty, steps, span)));
         }
         setup.extend(record.into_iter().chain(step));
-        Ok(Expr::sequence(setup, first).at(span))
+        let built = Expr::sequence(setup, first).at(span);
+        let Some((allocation, memory)) = nullable else { return Ok(built) };
+        let null = Expr::integer(0, built.ty, span);
+        let result = Expr::conditional(memory.compare_with_zero(Compare::NotEqual), built, null);
+        Ok(Expr::sequence(allocation, result).at(span))
     }
 
     /// On the device a `new` that fails gives null, and on the host it throws.

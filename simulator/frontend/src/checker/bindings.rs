@@ -4,6 +4,7 @@ use warpsim_lexer::Span;
 
 use super::declarations::constant;
 use super::{Checker, Entity, OverloadSet, tolerate};
+use crate::intern::Name;
 use crate::syntax;
 use crate::tree::{Category, Expr, Statement};
 use crate::types::{Kind, Type};
@@ -27,11 +28,19 @@ impl<'a> Checker<'a> {
         let tuple_size = self.tuple_size(whole.ty, span)?;
         for (index, name) in written.names.iter().enumerate() {
             let part = match tuple_size {
-                Some(size) if size == count as i128 => Some(self.tuple_element(&whole, index, out)?),
+                Some(size) if size == count as i128 => {
+                    let place = self.tuple_element(&whole, index, out)?;
+                    let arguments = vec![constant(index as i128, Type::SIZE), Entity::Type(whole.ty)];
+                    let declared = self.tuple_trait("tuple_element", arguments, "type", span)?;
+                    let declared = if let Some(Entity::Type(ty)) = declared { ty } else { place.ty };
+                    Some((place, declared))
+                }
                 Some(_) => None,
                 None => self.nth_part(whole.clone(), index, count),
             };
-            let part = part.ok_or_else(|| problems::bindings_mismatch(span, self.show(whole.ty), count))?;
+            let (part, declared) =
+                part.ok_or_else(|| problems::bindings_mismatch(span, self.show(whole.ty), count))?;
+            self.place_types.insert(self.places.len(), declared);
             self.bind_place(name, part);
         }
         Ok(())
@@ -43,18 +52,25 @@ impl<'a> Checker<'a> {
         if self.is_bundled(class.span) && matches!(class.name, "pair" | "array") {
             return Ok(None);
         }
-        let template = self.standard_namespace().and_then(|standard| self.find_in(standard, "tuple_size"));
-        let Some(Entity::Template(template)) = template else { return Ok(None) };
-        let Entity::Type(size) = self.instantiate(template, vec![Entity::Type(ty.unqualified())], span)?
-        else {
-            return Ok(None);
-        };
-        let class = tolerate(self.complete(size, span))?.and(size.class());
-        let Some(value) = class.and_then(|class| self.find_in(self.classes[class.0].scope, "value")) else {
-            return Ok(None);
-        };
+        let arguments = vec![Entity::Type(ty.unqualified())];
+        let Some(value) = self.tuple_trait("tuple_size", arguments, "value", span)? else { return Ok(None) };
         let value = self.entity_value(value, "value", span)?;
         self.required_integer(value).map(Some)
+    }
+
+    /// `std::name<arguments>::member`, where that is defined.
+    fn tuple_trait(
+        &mut self,
+        name: Name,
+        arguments: Vec<Entity>,
+        member: Name,
+        span: Span,
+    ) -> Result<Option<Entity>> {
+        let template = self.standard_namespace().and_then(|standard| self.find_in(standard, name));
+        let Some(Entity::Template(template)) = template else { return Ok(None) };
+        let Entity::Type(ty) = self.instantiate(template, arguments, span)? else { return Ok(None) };
+        let class = tolerate(self.complete(ty, span))?.and(ty.class());
+        Ok(class.and_then(|class| self.find_in(self.classes[class.0].scope, member)))
     }
 
     /// `whole.get<index>()`, or else `get<index>(whole)`.
@@ -76,10 +92,11 @@ impl<'a> Checker<'a> {
         self.hold(value, ty, out)
     }
 
-    fn nth_part(&self, whole: Expr, index: usize, count: usize) -> Option<Expr> {
+    /// An element or a field, and the type that `decltype` gives for its binding.
+    fn nth_part(&self, whole: Expr, index: usize, count: usize) -> Option<(Expr, Type)> {
         if let Kind::Array(element, extent) = whole.ty.kind {
             return (extent == Some(count as u64))
-                .then(|| whole.part(index as u64 * self.size(*element), *element, ""));
+                .then(|| (whole.part(index as u64 * self.size(*element), *element, ""), *element));
         }
         let lineage = self.lineage(whole.ty.class()?);
         let owner = lineage.into_iter().find(|class| !self.classes[class.0].fields.is_empty())?;
@@ -89,7 +106,11 @@ impl<'a> Checker<'a> {
             [only] if only.ty.is_array() && self.is_bundled(class.span) => {
                 self.nth_part(self.field_place(whole, only), index, count)
             }
-            ref fields => (fields.len() == count).then(|| self.field_place(whole, fields[index])),
+            ref fields => (fields.len() == count).then(|| {
+                let (field, place) = (fields[index], self.field_place(whole, fields[index]));
+                let declared = if field.ty.is_reference() { field.ty } else { place.ty };
+                (place, declared)
+            }),
         }
     }
 }

@@ -72,6 +72,10 @@ impl<'a> Checker<'a> {
                     let point = self.point_for_arguments(written);
                     self.find_by_arguments_at(path.name(), &arguments, point, &mut callables);
                 }
+                // These Bessel functions have the names of everyday variables, so only a call is taken to mean them.
+                if callables.is_empty() && matches!(path.name(), "y0" | "y1") {
+                    return Err(problems::missing_library_name(path.span, path.name()));
+                }
                 if callables.is_empty() {
                     return Err(self.undeclared(None, path.name(), path.span));
                 }
@@ -212,8 +216,8 @@ impl<'a> Checker<'a> {
         if let Some(target) =
             this.as_ref().filter(|target| is_assignment && !self.non_trivial(target.ty).assign)
         {
-            let source = self.convert(arguments.remove(0), target.ty.unqualified())?;
-            return Ok(target.clone().assign(source).at(span));
+            let source = self.convert(arguments.remove(0), signature.parameters[0])?;
+            return Ok(target.clone().assign(source.load()).at(span));
         }
         self.mark_used(id, span);
         self.add_defaults(id, &mut arguments, span)?;
@@ -231,15 +235,13 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn check_callable(&mut self, id: FunctionId, span: Span) -> Result<()> {
+    pub(super) fn check_callable(&mut self, id: FunctionId, span: Span) -> Result<()> {
         if let Some(replacement) = self.functions[id.0].specifiers.removed {
             self.warn_removed(self.functions[id.0].name, replacement, span);
         }
         let function = &self.functions[id.0];
         match function.execution {
-            _ if matches!(function.source, Source::Deleted) => {
-                Err(problems::deleted_function(span, self.show_signature(id)))
-            }
+            _ if self.is_deleted(id) => Err(problems::deleted_function(span, self.show_signature(id))),
             _ if self.context.unevaluated => Ok(()),
             Execution::Kernel => Err(problems::kernel_not_launched(span, self.show_function(id))),
             // A `constexpr` function of either side may still give a constant; lowering checks the rest.
@@ -346,7 +348,9 @@ impl<'a> Checker<'a> {
         if returns.class().is_some() && !self.context.unevaluated {
             self.complete(returns, span)?;
         }
-        let call = Expr::value(ExprKind::Call(call), returns.stored().unqualified(), span);
+        // Only a class keeps its `const`, which then chooses among overloads.
+        let ty = if returns.class().is_some() { returns } else { returns.stored().unqualified() };
+        let call = Expr::value(ExprKind::Call(call), ty, span);
         Ok(if returns.is_reference() { call.pointed_at().with_category(Category::of(returns)) } else { call })
     }
 }

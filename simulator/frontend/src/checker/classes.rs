@@ -48,6 +48,7 @@ impl<'a> Checker<'a> {
             destructor: None,
             virtuals: Vec::new(),
             non_trivial: NonTrivial::default(),
+            special_facts: Default::default(),
             size: 1,
             data_size: 0,
             align: 1,
@@ -139,6 +140,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn finish_class(&mut self, id: ClassId, align: u64) {
         self.declare_implicit_members(id);
+        self.settle_special_facts(id);
         self.lay_out(id, align);
         self.classes[id.0].completion = Completion::Complete;
     }
@@ -279,14 +281,6 @@ impl<'a> Checker<'a> {
         let hides_field = class.fields.iter().any(|field| class.hides(field.name))
             || class.bases.iter().any(|base| base.access != Access::Public);
         !class.has_own_constructor && class.virtuals.is_empty() && !class.is_closure && !hides_field
-    }
-
-    /// The references and `const` scalars among a class's fields, which only initialisation can set.
-    pub(super) fn fixed_fields(&self, ty: Type) -> impl Iterator<Item = &Field<'a>> {
-        let fields = ty.class().into_iter().flat_map(|class| &self.classes[class.0].fields);
-        fields.filter(|field| {
-            field.ty.is_reference() || (field.ty.qualifiers.is_const && !field.ty.is_compound())
-        })
     }
 
     pub fn non_trivial(&self, ty: Type) -> NonTrivial {

@@ -20,7 +20,7 @@ impl Checker<'_> {
             _ => None,
         };
         if let Some(promoted) = value.narrow_bit_field_type() {
-            return Ok(value.load().cast(promoted));
+            return Ok(if value.is_place() { value.load() } else { value }.cast(promoted));
         }
         Ok(match (ty.kind, known) {
             (_, Some(bits)) => Expr::value(ExprKind::Constant(bits), ty.unqualified(), span),

@@ -168,14 +168,14 @@ impl<'a> Checker<'a> {
             }
             _ => {
                 let promoted = fixed.unwrap_or_else(|| smallest_holding(&values)).interned();
-                let is_unsigned =
-                    fixed.is_none() && *promoted == Type::INT && values.iter().all(|&value| value >= 0);
+                let unsigned = [Type::UNSIGNED, Type::SIZE]
+                    .into_iter()
+                    .find(|&ty| fixed.is_none() && holds(ty, &values));
                 let narrow =
                     [Kind::UnsignedChar, Kind::SignedChar, Kind::UnsignedShort, Kind::Short].map(Type::from);
                 let narrow =
                     narrow.into_iter().find(|&ty| written.packed && fixed.is_none() && holds(ty, &values));
-                let underlying =
-                    narrow.unwrap_or(if is_unsigned { Type::UNSIGNED } else { *promoted }).interned();
+                let underlying = narrow.or(unsigned).unwrap_or(*promoted).interned();
                 self.enums.push(Enumeration { name: written.name, scope });
                 Kind::Enum(Enum {
                     id: EnumId(self.enums.len() - 1),

@@ -73,6 +73,12 @@ impl<'a> Deduction<'a> {
         }
     }
 
+    /// Whether a pattern is just a parameter that was not written out.
+    fn is_open(&self, pattern: &syntax::Type) -> bool {
+        matches!(&pattern.kind, TypeKind::Named(path)
+            if path.as_plain().and_then(|name| self.index(name)).is_some_and(|index| !self.fixed[index]))
+    }
+
     /// `T&&` and `auto&&` take an lvalue as a reference.
     fn forwards(&self, inner: &syntax::Type) -> bool {
         match &inner.kind {
@@ -264,9 +270,10 @@ impl<'a> Checker<'a> {
             TypeKind::RvalueReference(inner) if category == Category::Lvalue && deduction.forwards(inner) => {
                 self.deduce_type(deduction, inner, ty.reference())
             }
-            TypeKind::Reference(inner) | TypeKind::RvalueReference(inner) => {
-                self.deduce_type(deduction, inner, ty)
-            }
+            TypeKind::Reference(inner) | TypeKind::RvalueReference(inner) => match &inner.kind {
+                TypeKind::Qualified(plain, _) if ty.is_function() => self.deduce_type(deduction, plain, ty),
+                _ => self.deduce_type(deduction, inner, ty),
+            },
             TypeKind::Array(element, _) => {
                 ty.decayed().pointee().map_or(Ok(()), |actual| self.deduce_type(deduction, element, actual))
             }
@@ -340,6 +347,11 @@ impl<'a> Checker<'a> {
         self.stack.check(pattern.span)?;
         match (&pattern.kind, actual.kind) {
             (TypeKind::Auto | TypeKind::Decltype(None), _) => deduction.auto = Some(actual),
+            // `const T` fits no reference or function, though `const` would vanish if `T` were one.
+            (
+                TypeKind::Qualified(inner, _),
+                Kind::Reference(_) | Kind::RvalueReference(_) | Kind::Function(_),
+            ) if deduction.is_open(inner) => deduction.conflicts = true,
             (TypeKind::Qualified(inner, qualifiers), _) => self.deduce_type(
                 deduction,
                 inner,

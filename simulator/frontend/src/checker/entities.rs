@@ -73,6 +73,13 @@ pub enum Special {
     Destructor,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct SpecialFacts {
+    pub is_deleted: bool,
+    pub is_trivial: bool,
+    pub is_private: bool,
+}
+
 /// Which operations need code, beyond doing nothing or copying bytes.
 #[derive(Clone, Copy, Default)]
 pub struct NonTrivial {
@@ -138,6 +145,8 @@ pub struct Class<'a> {
     pub destructor: Option<FunctionId>,
     pub virtuals: Vec<FunctionId>,
     pub non_trivial: NonTrivial,
+    /// Indexed by [`Special`].
+    pub special_facts: [SpecialFacts; 6],
     pub size: u64,
     /// Without the padding at its end.
     pub data_size: u64,

@@ -2,8 +2,8 @@
 
 use warpsim_lexer::Span;
 
-use super::Checker;
 use super::statements::Flow;
+use super::{Checker, Entity, tolerate};
 use crate::intern::Name;
 use crate::syntax::{self, ExprKind as Written, Initializer};
 use crate::tree::{Expr, ExprKind, Statement};
@@ -32,11 +32,7 @@ impl<'a> Checker<'a> {
                 _ => Err(problems::this_outside_class(span)),
             },
             Written::Name(path) => self.name_expression(path),
-            Written::Parenthesized(inner) => self.expression(inner).map_err(|error| {
-                let is_cast = error.code == "type_as_value"
-                    && inner.as_path().is_some_and(|path| path.segments.len() > 2);
-                if is_cast { problems::rare_form(span, "(A<B>::x::y) *p") } else { error }
-            }),
+            Written::Parenthesized(inner) => self.parenthesized(inner, span),
             Written::Prefix(operator, operand) => self.prefix(operator, operand, span),
             Written::Postfix(operator, operand) => {
                 self.expression(operand).and_then(|operand| self.postfix_operator(operator, operand, span))
@@ -88,6 +84,16 @@ impl<'a> Checker<'a> {
             Written::Noexcept(operand) => self.noexcept_expression(operand, span),
             Written::BuiltIn(built_in, arguments) => self.built_in(*built_in, arguments, span),
         }
+    }
+
+    fn parenthesized(&mut self, inner: &'a syntax::Expr, span: Span) -> Result<Expr> {
+        // The parser takes such a cast for a value where another class has a constant of that name.
+        if let Some(path) = inner.as_path().filter(|path| path.segments.len() > 2)
+            && let Some(Entity::Type(_)) = tolerate(self.resolve_path(path))?
+        {
+            return Err(problems::rare_form(span, "(A<B>::x::y) *p"));
+        }
+        self.expression(inner)
     }
 
     /// A list, with its packs expanded.
@@ -169,7 +175,9 @@ impl<'a> Checker<'a> {
     }
 
     fn conditional(&mut self, [condition, then, otherwise]: &'a [syntax::Expr; 3]) -> Result<Expr> {
-        let condition = self.expression(condition).and_then(|value| self.condition(value))?;
+        let tested = self.expression(condition)?;
+        self.check_choice(condition, &tested, otherwise);
+        let condition = self.condition(tested)?;
         let then = self.settled_expression(then)?;
         let otherwise = self.settled_expression(otherwise)?;
         let (then, otherwise) = if then.is_place() && then.category == otherwise.category {
@@ -185,7 +193,19 @@ impl<'a> Checker<'a> {
             ExprKind::Temporary { local, .. } => self.locals[local.0].constant.is_some(),
             _ => false,
         };
+        // A `throw` takes on the type and category of the other side.
+        let like = |throw: Expr, other: &Expr| {
+            if !throw.is_throw() || !other.is_place() || is_bits(other) || is_constant(other) {
+                return throw;
+            }
+            let unreached = Expr::integer(0, other.ty.pointer(), throw.span).pointed_at();
+            Expr::sequence(vec![throw], unreached.with_category(other.category))
+        };
+        let then = like(then, &otherwise);
+        let otherwise = like(otherwise, &then);
+        let [a, b] = [then.ty.qualifiers, otherwise.ty.qualifiers];
         let stays_a_place = then.is_place()
+            && (a.contains(b) || b.contains(a))
             && (then.category, then.ty.unqualified()) == (otherwise.category, otherwise.ty.unqualified())
             && ![&then, &otherwise].into_iter().any(|value| is_bits(value) || is_constant(value));
         if stays_a_place {
@@ -197,18 +217,16 @@ impl<'a> Checker<'a> {
         })?;
         let mut branch =
             |value: Expr| if value.ty.is_void() { Ok(value.with_type(ty)) } else { self.convert(value, ty) };
-        Ok(Expr::conditional(condition, branch(then)?, branch(otherwise)?))
+        let is_same_class = ty.class().is_some() && then.ty.kind == otherwise.ty.kind;
+        let result = Expr::conditional(condition, branch(then)?, branch(otherwise)?);
+        Ok(if is_same_class { result.with_type(ty.qualified(a.union(b))) } else { result })
     }
 
     /// What two values both convert to, for `?:` and for comparing pointers.
     pub(super) fn common_type(&mut self, first: &Expr, second: &Expr) -> Result<Option<Type>> {
-        let [a, b] = [first, second].map(|value| value.narrow_bit_field_type().unwrap_or(value.ty.decayed()));
-        let throws = |value: &Expr| match &value.kind {
-            ExprKind::Sequence(steps) => matches!(steps.last(), Some(Expr { kind: ExprKind::Unwind, .. })),
-            _ => false,
-        };
-        if a == b || throws(first) || throws(second) {
-            return Ok(Some(if throws(first) { b } else { a }));
+        let [a, b] = [first, second].map(|value| value.ty.decayed());
+        if a == b || first.is_throw() || second.is_throw() {
+            return Ok(Some(if first.is_throw() { b } else { a }));
         }
         if a.is_arithmetic() && b.is_arithmetic() {
             return Ok(Some(a.common(b)));
@@ -221,8 +239,18 @@ impl<'a> Checker<'a> {
         let mut order = [(first, b), (second, a)];
         tiny_sort::stable::sort_by_key(&mut order, |(_, to)| to.is_compound());
         for (value, to) in order {
-            if self.rank(value, to, true)?.is_some() {
+            let is_tested = to.kind == Kind::Bool && value.ty.decayed().is_pointer();
+            if !is_tested && self.rank(value, to, true)?.is_some() {
                 return Ok(Some(to));
+            }
+        }
+        // Nothing converts to an enum, but a class may meet it at a number.
+        for (value, other) in
+            order.into_iter().filter(|(value, other)| value.ty.class().is_some() && other.is_enum())
+        {
+            let number = self.unevaluated(|checker| checker.scalar_value(value.clone()))?.ty;
+            if number.is_arithmetic() && other.is_arithmetic() {
+                return Ok(Some(number.common(other)));
             }
         }
         Ok(None)

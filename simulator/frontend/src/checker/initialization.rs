@@ -101,8 +101,11 @@ impl<'a> Checker<'a> {
                     .constructors
                     .iter()
                     .any(|&known| known.function().is_none() && !self.is_explicit(known));
-            if !self.non_trivial(ty).copy && !is_forwarded {
-                self.check_special_access(ty, Special::CopyConstructor, span)?;
+            if !self.non_trivial(ty).copy
+                && !is_forwarded
+                && self.skips_overloads(class, Special::CopyConstructor)
+            {
+                self.check_special(ty, Special::CopyConstructor, span)?;
                 return Ok(arguments.remove(0).load());
             }
         }
@@ -112,7 +115,16 @@ impl<'a> Checker<'a> {
         // Direct initialisation may also use an `explicit` conversion to the class.
         if let [only] = &arguments[..]
             && let Some((conversion, _)) = self.conversion_function(only, ty, true)?
-            && !matches!(self.resolve(&call)?, Resolution::Chosen(_))
+            && match self.resolve(&call)? {
+                // Its result is built in place, with no copy.
+                Resolution::Chosen(chosen) => {
+                    matches!(
+                        self.special_kind(chosen.function),
+                        Some(Special::CopyConstructor | Special::MoveConstructor)
+                    ) && only.ty.class().is_some_and(|from| self.base_offset(from, class).is_none())
+                }
+                _ => true,
+            }
         {
             let converted = self.call_conversion(conversion, arguments.remove(0), span)?;
             return self.convert(converted, ty);
@@ -135,6 +147,9 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<Expr> {
         self.check_function_access(None, constructor, span)?;
+        if self.is_deleted(constructor) {
+            return Err(problems::deleted_function(span, self.show_signature(constructor)));
+        }
         let needs = self.non_trivial(ty);
         match self.functions[constructor.0].source {
             Source::Implicit(Special::DefaultConstructor) if !needs.construct => {
@@ -160,7 +175,7 @@ impl<'a> Checker<'a> {
         self.complete(ty, span)?;
         match ty.kind {
             _ if !self.non_trivial(ty).construct => {
-                self.check_special_access(ty, Special::DefaultConstructor, span).map(|()| None)
+                self.check_special(ty, Special::DefaultConstructor, span).map(|()| None)
             }
             Kind::Array(element, Some(extent)) => {
                 let value = self.default_initialize(*element, span)?;

@@ -161,9 +161,14 @@ impl<'a> Checker<'a> {
             let is_padding = field.bits.is_some() && field.name.is_empty();
             (end, align) = (end.max(bits), if is_padding { align } else { align.max(field_align) });
         }
+        // A class that holds only arrays of length zero is not empty, and takes no bytes.
+        let is_empty = end == 0
+            && fields.iter().all(|field| field.bits.is_some())
+            && self.classes[id.0].bases.iter().all(|base| self.classes[base.class.0].is_empty);
         let class = &mut self.classes[id.0];
-        (class.fields, class.data_size, class.is_empty) = (fields, end.div_ceil(8), end == 0);
-        (class.size, class.align) = (class.data_size.max(placed.end).max(1).next_multiple_of(align), align);
+        (class.fields, class.data_size, class.is_empty) = (fields, end.div_ceil(8), is_empty);
+        let size = class.data_size.max(placed.end).max(is_empty.into());
+        (class.size, class.align) = (size.next_multiple_of(align), align);
         class.empty_parts = placed.empty_parts;
         class.empty_parts.extend(class.is_empty.then_some(EmptyPart { class: id, offset: 0 }));
         self.classes[id.0].is_plain = self.is_plain(id);

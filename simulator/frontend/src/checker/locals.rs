@@ -114,7 +114,10 @@ impl<'a> Checker<'a> {
                 }
                 // Structured bindings copy a whole array, where any other `auto` would take a pointer.
                 _ if written.path.name().is_empty() && value.ty.is_array() && !is_reference => (
-                    value.ty.unqualified(),
+                    match written.ty.kind {
+                        TypeKind::Qualified(_, qualifiers) => value.ty.qualified(qualifiers),
+                        _ => value.ty,
+                    },
                     Some(self.materialize(value).and_then(|array| self.copy_of(array))?),
                 ),
                 _ => (self.deduce_auto(&written.ty, &value, span)?, Some(value)),

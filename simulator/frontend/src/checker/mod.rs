@@ -66,6 +66,7 @@ mod pretty_function;
 mod ranking;
 mod run_time_arrays;
 mod special_members;
+mod special_rules;
 mod statements;
 mod suggestions;
 mod suspicious;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use warpsim_ir::{Binary, Compare};
 
 use super::initialization::{build, destination};
-use super::{Checker, OverloadSet, tolerate};
+use super::{Checker, OverloadSet, Special, tolerate};
 use crate::Result;
 use crate::tree::{Expr, ExprKind, Loop, Statement};
 use crate::types::{Kind, Type};
@@ -174,7 +174,12 @@ impl Checker<'_> {
     pub(super) fn destroy_as(&mut self, place: Expr, dispatch: bool) -> Result<Option<Expr>> {
         let (ty, span) = (place.ty.unqualified(), place.span);
         match ty.kind {
-            _ if !self.non_trivial(ty).destroy => Ok(None),
+            _ if !self.non_trivial(ty).destroy => {
+                if self.context.unevaluated {
+                    self.check_special(ty, Special::Destructor, span)?;
+                }
+                Ok(None)
+            }
             Kind::Array(_, extent) => self.destroy_elements(
                 place.address().with_type(ty.decayed()),
                 Expr::integer(extent.unwrap_or(0), Type::SIZE, span),

@@ -5,7 +5,7 @@ use warpsim_lexer::{Diagnostic, Span};
 
 use super::overloads::{Call, Resolution};
 use super::run_time_arrays::is_sized_at_run_time;
-use super::{Callable, Checker, Entity, Global, tolerate};
+use super::{Callable, Checker, Entity, Global, Special, tolerate};
 use crate::intern::{self, Name};
 use crate::tree::{Category, Expr, ExprKind};
 use crate::types::{Kind, Type};
@@ -243,10 +243,11 @@ impl Checker<'_> {
     }
 
     fn assigns_bytes(&mut self, left: &Expr, right: &Expr) -> Result<bool> {
-        if left.ty.class().is_none() || left.ty.kind != right.ty.kind || !left.is_place() {
+        let Some(class) = left.ty.class().filter(|_| left.ty.kind == right.ty.kind && left.is_place()) else {
             return Ok(false);
-        }
-        self.complete(left.ty, left.span).map(|()| !self.non_trivial(left.ty).assign)
+        };
+        self.complete(left.ty, left.span)?;
+        Ok(!self.non_trivial(left.ty).assign && self.skips_overloads(class, Special::CopyAssignment))
     }
 
     pub(super) fn check_assignable(&self, place: &Expr) -> Result<()> {
@@ -256,14 +257,14 @@ impl Checker<'_> {
         let is_whole_scalar = matches!(place.kind, ExprKind::Global(_)) && !place.ty.is_compound();
         match place.kind {
             ExprKind::BuiltIn(..) => Err(problems::built_in_is_read_only(place.span, text())),
+            ExprKind::Conditional(ref parts) if parts[1..].iter().any(Expr::reads_bit_field) => {
+                Err(problems::rare_form(place.span, "(c ? s.bit_field : x) = y"))
+            }
             _ if place.ty.is_array() => Err(problems::assignment_to_array(place.span, text())),
             _ if !place.is_place() || place.ty.is_function() || is_expiring_scalar => {
                 Err(problems::not_assignable(place.span, text()))
             }
             _ if place.ty.qualifiers.is_const => Err(problems::assignment_to_const(place.span, text())),
-            _ if self.context.unevaluated && self.fixed_fields(place.ty).next().is_some() => {
-                Err(problems::not_assignable(place.span, text()))
-            }
             // In host code nvcc only warns, unless the target is a whole scalar.
             _ if (self.is_on_device() || is_whole_scalar)
                 && self.root_global(place).is_some_and(|global| global.space == Space::Constant) =>
@@ -320,9 +321,14 @@ impl Checker<'_> {
     }
 
     fn subscript(&mut self, array: Expr, index: Expr, span: Span) -> Result<Expr> {
+        let is_expiring = array.ty.is_array() && array.category != Category::Lvalue;
         let (array, index) = (self.scalar_preferring(array, Type::is_pointer)?, self.scalar_value(index)?);
         let (pointer, index) = if index.ty.pointee().is_some() && array.ty.is_integer() {
-            (index, array)
+            // `i[p]` evaluates `i` first.
+            let mut setup = Vec::new();
+            let kept =
+                if array.constant().is_some() { array } else { self.keep_in_expression(array, &mut setup) };
+            (if setup.is_empty() { index } else { Expr::sequence(setup, index) }, kept)
         } else {
             (array, index)
         };
@@ -335,7 +341,8 @@ impl Checker<'_> {
             return Err(problems::not_an_integer(index.span, self.show(index.ty)));
         }
         self.check_table_index(&pointer, &index)?;
-        Ok(self.built_in_binary("+", pointer, index, span)?.pointed_at())
+        let element = self.built_in_binary("+", pointer, index, span)?.pointed_at();
+        Ok(if is_expiring { element.with_category(Category::Expiring) } else { element })
     }
 
     /// A `constexpr` array outside any function is the host's, and the device gets only constants from it.

@@ -90,6 +90,9 @@ impl Checker<'_> {
         let Some(function) = function.filter(|&function| self.takes(function, arguments.len())) else {
             return Ok(None);
         };
+        if self.gives_way(function) {
+            return Ok(None);
+        }
         let Some(mut ranks) =
             object.iter().map(|object| self.rank_object(object, function)).collect::<Option<Vec<_>>>()
         else {

@@ -39,6 +39,8 @@ const TO_VOID_POINTER: u8 = 100;
 const POINTER_TO_BOOL: u8 = 200;
 /// `false` and `'\0'` stopped being null pointers in C++11, but old code relies on them.
 const FALSE_TO_POINTER: u8 = 250;
+/// No conversion in C++, but kernels are passed to the runtime this way.
+const FUNCTION_TO_VOID_POINTER: u8 = 250;
 
 impl Rank {
     pub const fn of(tier: Tier) -> Self {
@@ -162,6 +164,11 @@ impl Checker<'_> {
                     Rank::detailed(Tier::Conversion, LITERAL_TO_CHAR_POINTER)
                 } else if !b.qualifiers.contains(a.qualifiers) {
                     return Ok(None);
+                } else if b.is_void() && a.is_function() {
+                    if self.context.unevaluated && self.context.function.is_none() {
+                        return Ok(None);
+                    }
+                    Rank::detailed(Tier::Conversion, FUNCTION_TO_VOID_POINTER + added)
                 } else if b.is_void() {
                     Rank::detailed(Tier::Conversion, TO_VOID_POINTER + added)
                 } else {

@@ -79,8 +79,7 @@ impl<'a> Checker<'a> {
         let lacks_default = has_constructor && !has(Special::DefaultConstructor);
         self.classes[id.0].non_trivial = self.find_non_trivial(id, &declared, lacks_default);
 
-        let all = [Special::DefaultConstructor, Special::Destructor].into_iter().chain(COPIES).chain(MOVES);
-        for kind in all.filter(|&kind| !has(kind)) {
+        for kind in Special::ALL.into_iter().filter(|&kind| !has(kind)) {
             let source = match kind {
                 Special::DefaultConstructor if has_constructor => continue,
                 _ if MOVES.contains(&kind)

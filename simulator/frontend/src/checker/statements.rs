@@ -3,7 +3,7 @@
 use warpsim_ir::Compare;
 use warpsim_lexer::Span;
 
-use super::{Checker, Entity, OverloadSet, ScopeKind, tolerate};
+use super::{Checker, Entity, OverloadSet, ScopeKind, Special, tolerate};
 use crate::intern::Name;
 use crate::syntax::{self, Condition, Declaration, StatementKind as Written, TypeKind};
 use crate::tree::{Cases, Category, Expr, ExprKind, Label, LocalId, Loop, Statement, Unroll};
@@ -432,9 +432,16 @@ impl<'a> Checker<'a> {
             Some(value) if !returns.is_void() => {
                 // A local is about to end, so it is moved from if it can be.
                 let moved = local
+                    .filter(|_| returns.class().is_some() || self.program.flags.standard > 17)
                     .map(|_| self.stored_value(value.clone().with_category(Category::Expiring), returns));
+                let deletes_move = value
+                    .ty
+                    .class()
+                    .filter(|_| value.ty.kind == returns.kind)
+                    .and_then(|class| self.special_member(class, Special::MoveConstructor))
+                    .is_some_and(|constructor| self.is_deleted(constructor));
                 let value = match moved {
-                    Some(Err(error)) if error.code != "deleted_function" => {
+                    Some(Err(error)) if !deletes_move => {
                         self.stored_value(value, returns).map_err(|_| error)?
                     }
                     Some(moved) => moved?,

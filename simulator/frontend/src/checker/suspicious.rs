@@ -106,6 +106,16 @@ impl Checker<'_> {
         }
     }
 
+    /// `(i = 0) ? a : b`, and `assert(i = n)`, whose parentheses are the macro's.
+    pub(super) fn check_choice(&mut self, condition: &syntax::Expr, value: &Expr, otherwise: &syntax::Expr) {
+        let is_assert = matches!(&otherwise.kind, Written::Call(callee, _)
+            if callee.as_path().is_some_and(|path| path.name() == "__assert_fail"));
+        match &condition.kind {
+            Written::Parenthesized(inner) if is_assert => self.check_condition(inner, value, false),
+            _ => self.check_condition(condition, value, false),
+        }
+    }
+
     /// `if (i < n);`
     pub(super) fn check_empty_branch(&mut self, condition: &syntax::Expr, then: &syntax::Statement) {
         let is_comparison =

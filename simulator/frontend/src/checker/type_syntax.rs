@@ -5,7 +5,7 @@ use warpsim_lexer::Span;
 use super::{Checker, Entity, Execution, tolerate};
 use crate::syntax::{self, ExprKind, Path, TypeKind, TypeOrValue};
 use crate::tree::{self, Category, Expr};
-use crate::types::{Kind, Signature, Type};
+use crate::types::{Kind, Qualifiers, Signature, Type};
 use crate::{Result, problems};
 
 fn is_unbounded(ty: Type) -> bool {
@@ -44,6 +44,12 @@ impl<'a> Checker<'a> {
             // `char (*)[condition]` in a template's signature is an old way to write `enable_if`.
             TypeKind::Pointer(_)
                 if matches!(inner.kind, Kind::Array(_, Some(0))) && !self.context.declaring.is_empty() =>
+            {
+                return Err(problems::invalid_type(span));
+            }
+            // `int() const` is only ever the type of a member.
+            TypeKind::Pointer(_) | TypeKind::Reference(_) | TypeKind::RvalueReference(_)
+                if inner.is_function() && inner.qualifiers != Qualifiers::NONE =>
             {
                 return Err(problems::invalid_type(span));
             }
@@ -222,8 +228,8 @@ impl<'a> Checker<'a> {
                 }
             }
             (_, Category::Value) => value.ty,
-            (_, Category::Lvalue) => value.ty.reference(),
-            (_, Category::Expiring) => value.ty.rvalue_reference(),
+            (_, Category::Expiring) if !value.ty.is_function() => value.ty.rvalue_reference(),
+            _ => value.ty.reference(),
         })
     }
 

@@ -59,13 +59,16 @@ impl<'a> Checker<'a> {
                 self.classes[class.0].is_union == (question == TypeTrait::Union)
             }
             (TypeTrait::BaseOf, &[base, derived]) => {
-                base.class().is_some() && self.steps_to_base(derived, base)?.is_some()
+                self.type_trait(TypeTrait::Class, &[base], span)?
+                    && self.steps_to_base(derived, base)?.is_some()
             }
             (TypeTrait::Convertible, &[from, to]) if from.is_void() || to.is_void() => {
                 from.is_void() && to.is_void()
             }
             (TypeTrait::Convertible, &[from, to]) => {
-                let conversion = self.convert(declared_value(from, span), to);
+                let conversion = self.check_concrete(to, span).and_then(|()| {
+                    self.convert(declared_value(from, span), to).and_then(|value| self.materialize(value))
+                });
                 self.needs_if_valid(conversion)?.is_some()
             }
             (
@@ -78,7 +81,7 @@ impl<'a> Checker<'a> {
                 let Some(needs) = self.needs_if_valid(construction)? else { return Ok(false) };
                 match question {
                     TypeTrait::NothrowConstructible => !self.may_throw(&needs)?,
-                    TypeTrait::TriviallyConstructible => needs.calls.is_empty(),
+                    TypeTrait::TriviallyConstructible => self.is_trivial(&needs),
                     _ => true,
                 }
             }
@@ -86,6 +89,9 @@ impl<'a> Checker<'a> {
                 TypeTrait::Assignable | TypeTrait::NothrowAssignable | TypeTrait::TriviallyAssignable,
                 &[to, from],
             ) => {
+                if from.is_void() {
+                    return Ok(false);
+                }
                 if to.class().is_none()
                     && !matches!(to.kind, Kind::Reference(_))
                     && to.referred().class().is_none()
@@ -97,7 +103,7 @@ impl<'a> Checker<'a> {
                 let Some(needs) = self.needs_if_valid(assignment)? else { return Ok(false) };
                 match question {
                     TypeTrait::NothrowAssignable => !self.may_throw(&needs)?,
-                    TypeTrait::TriviallyAssignable => needs.calls.is_empty(),
+                    TypeTrait::TriviallyAssignable => self.is_trivial(&needs),
                     _ => true,
                 }
             }
@@ -107,16 +113,22 @@ impl<'a> Checker<'a> {
     }
 
     fn type_property(&mut self, question: TypeTrait, ty: Type, span: Span) -> Result<bool> {
-        if ty.is_void() || ty.is_function() {
+        let is_unbounded = matches!(ty.kind, Kind::Array(_, None));
+        if ty.is_void() || ty.is_function() || (is_unbounded && question == TypeTrait::TriviallyDestructible)
+        {
             return Ok(false);
         }
         self.complete(ty.innermost(), span)?;
-        let (needs, class) = (self.non_trivial(ty), ty.class().map(|class| &self.classes[class.0]));
-        let is_copied_as_bytes = !(needs.copy || needs.assign || needs.destroy || ty.is_reference());
+        let class = ty.class().map(|class| &self.classes[class.0]);
+        let facts = |kind| ty.innermost().class().map(|class| self.facts(class, kind));
+        let is_trivial = |kind| facts(kind).is_none_or(|facts| facts.is_trivial);
+        let is_copied_as_bytes = !ty.is_reference()
+            && Special::ALL.into_iter().all(|kind| kind == Special::DefaultConstructor || is_trivial(kind));
         Ok(match question {
             TypeTrait::TriviallyCopyable => is_copied_as_bytes,
-            TypeTrait::Trivial => is_copied_as_bytes && !needs.construct,
-            TypeTrait::TriviallyDestructible => !needs.destroy,
+            TypeTrait::Trivial => is_copied_as_bytes && is_trivial(Special::DefaultConstructor),
+            TypeTrait::TriviallyDestructible => facts(Special::Destructor)
+                .is_none_or(|facts| facts.is_trivial && !facts.is_deleted && !facts.is_private),
             TypeTrait::Empty => class.is_some_and(|class| class.is_empty && !class.is_union),
             TypeTrait::Polymorphic => class.is_some_and(|class| !class.virtuals.is_empty()),
             TypeTrait::Final => class.is_some_and(|class| class.is_final),
@@ -132,7 +144,9 @@ impl<'a> Checker<'a> {
         let class = &self.classes[id.0];
         let has_fields = |class: &ClassId| !self.classes[class.0].fields.is_empty();
         let accesses: Vec<Access> = class.fields.iter().map(|field| class.field_access(field)).collect();
+        // A first field that is also a base cannot share its address.
         class.virtuals.is_empty()
+            && class.fields.first().is_none_or(|first| first.offset == 0 || first.bits.is_some())
             && accesses.iter().all(|access| *access == accesses[0])
             && self.lineage(id).into_iter().filter(has_fields).count() <= 1
             && self.subobjects(id).iter().all(|part| self.has_standard_layout(part.ty))
@@ -142,11 +156,6 @@ impl<'a> Checker<'a> {
     fn trial_construction(&mut self, ty: Type, from: &[Type], span: Span) -> Result<Expr> {
         self.complete(ty, span)?;
         self.check_concrete(ty, span)?;
-        let is_unset =
-            |field: &super::Field| field.syntax.is_some_and(|written| written.initializer.is_none());
-        if from.is_empty() && self.is_aggregate(ty) && self.fixed_fields(ty).any(is_unset) {
-            return Err(problems::needs_initializer(span, self.show(ty)));
-        }
         let arguments = from.iter().map(|&from| declared_value(from, span)).collect();
         let value = self.direct_initialize(ty, arguments, span)?;
         self.materialize(value)
@@ -177,6 +186,10 @@ impl<'a> Checker<'a> {
             .unevaluated(|checker| checker.expression(operand).and_then(|value| checker.discarded(value)))?;
         let needs = self.needs_if_valid(Ok(value))?.unwrap_or_default();
         Ok(Expr::integer(!self.may_throw(&needs)?, Type::BOOL, span))
+    }
+
+    fn is_trivial(&self, needs: &Needs) -> bool {
+        needs.calls.iter().all(|&function| self.is_trivial_member(function))
     }
 
     fn may_throw(&mut self, needs: &Needs) -> Result<bool> {

@@ -143,9 +143,11 @@ impl Parser<'_> {
         let is_macro_like = |name: &str| !name.contains(char::is_lowercase);
         let is_unknown_template = |&at: &usize| {
             let [before, name, next] = [at - 1, at, at + 1].map(|at| self.lexemes[at]);
-            // As in `void CUPTIAPI callback()`.
-            let is_calling_convention =
-                before.text == "void" && name.is_name && is_macro_like(name.text) && next.is_name;
+            // As in `void CUPTIAPI callback()` and `static VKAPI_ATTR VkBool32 callback()`.
+            let is_calling_convention = name.is_name
+                && is_macro_like(name.text)
+                && next.is_name
+                && (before.text == "void" || self.names.find(name.text).kind == NameKind::Unknown);
             // As in `std::isspace<char>`, where only the function of that name is known.
             let takes_type = name.is_name
                 && next.text == "<"

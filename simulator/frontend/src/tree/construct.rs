@@ -73,15 +73,27 @@ impl Expr {
     pub fn narrow_bit_field_type(&self) -> Option<Type> {
         let width = match &self.kind {
             ExprKind::Bits { width, .. } => *width,
-            ExprKind::Modify { place, .. } | ExprKind::Assign(place, _) if self.is_place() => {
+            ExprKind::Modify { place, .. } | ExprKind::Assign(place, _) => {
                 return place.narrow_bit_field_type();
             }
+            ExprKind::Sequence(steps) => return steps.last()?.narrow_bit_field_type(),
             _ => return None,
         };
         let is_narrow =
             width <= i32::BITS && !self.ty.is_enum() && self.ty.promoted() == self.ty.unqualified();
         let fits_int = width < i32::BITS || self.ty.scalar()?.is_signed();
         is_narrow.then_some(if fits_int { Type::INT } else { Type::UNSIGNED })
+    }
+
+    pub fn reads_bit_field(&self) -> bool {
+        match &self.kind {
+            ExprKind::Load(inner) | ExprKind::Convert(inner) => inner.reads_bit_field(),
+            kind => matches!(kind, ExprKind::Bits { .. }),
+        }
+    }
+
+    pub fn is_throw(&self) -> bool {
+        matches!(&self.kind, ExprKind::Sequence(steps) if matches!(steps.last(), Some(Expr { kind: ExprKind::Unwind, .. })))
     }
 
     pub fn constant(&self) -> Option<u64> {

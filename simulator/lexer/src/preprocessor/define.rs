@@ -126,6 +126,9 @@ impl Preprocessor<'_> {
             body => body,
         };
         definition.body = body.to_vec();
+        if let Some(first) = definition.body.first_mut() {
+            first.after_space = false;
+        }
         check_body(&definition)?;
         let definition = Rc::new(definition);
         let earlier = self.macros.replace(name, Some(definition.clone()));

@@ -11,6 +11,14 @@ use crate::{Span, problem};
 pub struct Context {
     lexemes: std::vec::IntoIter<Lexeme>,
     origin: Origin,
+    ends_in_space: bool,
+}
+
+/// Lexemes, and whether a space follows the last.
+#[derive(Clone, Default)]
+pub struct Spaced {
+    pub lexemes: Vec<Lexeme>,
+    pub ends_in_space: bool,
 }
 
 enum Origin {
@@ -30,22 +38,29 @@ impl Preprocessor<'_> {
                 return Ok(Some(self.dynamic_macro(name)));
             };
             let Some(mut call) = self.call(name, &definition)? else { return Ok(Some(name)) };
-            let mut lexemes = self.substitute(&mut call, &definition.body)?;
-            if let Some(first) = lexemes.first_mut() {
-                first.after_space = name.after_space;
-            }
-            self.push_context(lexemes, Origin::Macro(name.symbol), call.span)?;
+            let replacement = self.substitute(&mut call, &definition.body)?;
+            self.owes_space = name.after_space;
+            self.push_context(replacement, Origin::Macro(name.symbol), call.span)?;
             self.macros.set_expanding(name.symbol, true);
         }
         Ok(None)
     }
 
     pub(super) fn next_unexpanded(&mut self) -> Fallible<Option<Lexeme>> {
+        let mut next = self.next_in_contexts()?;
+        if let Some(lexeme) = &mut next {
+            lexeme.after_space |= std::mem::take(&mut self.owes_space);
+        }
+        Ok(next)
+    }
+
+    fn next_in_contexts(&mut self) -> Fallible<Option<Lexeme>> {
         while let Some(context) = self.contexts.last_mut() {
             if let Some(mut lexeme) = context.lexemes.next() {
                 lexeme.painted |= self.macros.is_expanding(lexeme.symbol);
                 return Ok(Some(lexeme));
             }
+            self.owes_space |= context.ends_in_space;
             match context.origin {
                 Origin::Isolated => return Ok(None),
                 Origin::Macro(name) => self.macros.set_expanding(name, false),
@@ -68,7 +83,11 @@ impl Preprocessor<'_> {
         finish: fn(&mut Self, Lexeme) -> Fallible<Lexeme>,
     ) -> Fallible<Vec<Lexeme>> {
         self.spend(lexemes.len(), span)?;
-        self.push_context(lexemes.to_vec(), Origin::Isolated, span)?;
+        self.push_context(
+            Spaced { lexemes: lexemes.to_vec(), ends_in_space: false },
+            Origin::Isolated,
+            span,
+        )?;
         let mut expanded = Vec::with_capacity(lexemes.len());
         while let Some(lexeme) = self.next_expanded()? {
             expanded.push(finish(self, lexeme)?);
@@ -100,12 +119,16 @@ impl Preprocessor<'_> {
         Lexeme { piece, symbol: self.symbols.intern(text), painted: false, ..like }
     }
 
-    fn push_context(&mut self, lexemes: Vec<Lexeme>, origin: Origin, span: Span) -> Fallible<()> {
+    fn push_context(&mut self, spaced: Spaced, origin: Origin, span: Span) -> Fallible<()> {
         let limit = self.input.limits.macro_depth;
         if self.contexts.len() >= limit && !self.sources.is_bundled(span) {
             return Err(problem::macros_too_deep(span, limit));
         }
-        self.contexts.push(Context { lexemes: lexemes.into_iter(), origin });
+        self.contexts.push(Context {
+            lexemes: spaced.lexemes.into_iter(),
+            origin,
+            ends_in_space: spaced.ends_in_space,
+        });
         Ok(())
     }
 
@@ -138,7 +161,10 @@ impl Preprocessor<'_> {
         };
         match self.next_unexpanded()? {
             Some(open) if open.symbol == Symbol::OPEN => {}
-            Some(other) => return self.push_context(vec![other], Origin::PutBack, name.span).map(|()| None),
+            Some(other) => {
+                let unused = Spaced { lexemes: vec![other], ends_in_space: false };
+                return self.push_context(unused, Origin::PutBack, name.span).map(|()| None);
+            }
             None => return Ok(None),
         }
         let most = if definition.variadic { parameters.len() } else { usize::MAX };

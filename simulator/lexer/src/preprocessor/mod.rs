@@ -114,6 +114,7 @@ pub fn preprocess(input: &Input, sources: &mut SourceMap) -> Preprocessed {
         packing: packing::Packing::default(),
         tokens_spent: 0,
         counter: 0,
+        owes_space: false,
         diagnostics: Vec::new(),
         reported: FxHashSet::default(),
         mentions_cuda_arch: false,
@@ -175,6 +176,8 @@ struct Preprocessor<'a> {
     packing: packing::Packing,
     tokens_spent: usize,
     counter: u32,
+    /// A space stood before something that expanded to nothing. `#` shows it, so the next lexeme takes it.
+    owes_space: bool,
     diagnostics: Vec<Diagnostic>,
     reported: FxHashSet<(&'static str, u32, u32)>,
     macro_uses: Vec<Span>,

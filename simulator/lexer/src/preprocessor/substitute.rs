@@ -1,6 +1,7 @@
 //! Fills a macro's body with one use's arguments: `#`, `##` and `__VA_OPT__`.
 
 use super::define::Macro;
+use super::expand::Spaced;
 use super::lexeme::{Lexeme, Symbol};
 use super::{Fallible, Preprocessor};
 use crate::scan::Piece;
@@ -10,7 +11,7 @@ pub struct Call<'m> {
     pub span: Span,
     definition: &'m Macro,
     arguments: Vec<Vec<Lexeme>>,
-    expanded: Vec<Option<Vec<Lexeme>>>,
+    expanded: Vec<Option<Spaced>>,
 }
 
 impl<'m> Call<'m> {
@@ -27,10 +28,19 @@ pub fn escape(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")
 }
 
+/// The space before an argument is no part of it.
+fn unspaced(argument: &[Lexeme]) -> Vec<Lexeme> {
+    let mut lexemes = argument.to_vec();
+    if let Some(first) = lexemes.first_mut() {
+        first.after_space = false;
+    }
+    lexemes
+}
+
 impl Preprocessor<'_> {
-    pub(super) fn substitute(&mut self, call: &mut Call, mut body: &[Lexeme]) -> Fallible<Vec<Lexeme>> {
+    pub(super) fn substitute(&mut self, call: &mut Call, mut body: &[Lexeme]) -> Fallible<Spaced> {
         let mut output: Vec<Lexeme> = Vec::with_capacity(body.len());
-        let (mut pasting, mut left_is_empty) = (false, true);
+        let (mut pasting, mut left_is_empty, mut owes_space) = (false, true, false);
         while let [first, rest @ ..] = body {
             if first.symbol == Symbol::PASTE {
                 (pasting, body) = (true, rest);
@@ -40,9 +50,11 @@ impl Preprocessor<'_> {
             body = self.operand(call, body, pasting, &mut output)?;
             let is_empty = output.len() == start;
             self.spend(output.len() - start + 1, call.span)?;
+            owes_space |= first.after_space && !pasting;
             if let Some(lexeme) = output.get_mut(start) {
-                lexeme.after_space = first.after_space;
+                lexeme.after_space |= std::mem::take(&mut owes_space);
             }
+            owes_space |= std::mem::take(&mut self.owes_space);
             if pasting && !left_is_empty {
                 if output[start - 1].symbol == Symbol::COMMA && call.is_variadic(first.symbol) {
                     // GNU's `, ##__VA_ARGS__` drops the comma when there are no such arguments.
@@ -57,10 +69,10 @@ impl Preprocessor<'_> {
             }
             pasting = false;
         }
-        Ok(output)
+        Ok(Spaced { lexemes: output, ends_in_space: owes_space })
     }
 
-    /// Appends what the start of `body` stands for, and gives the rest of it.
+    /// Appends what the start of `body` stands for, and gives the rest of it. A space at its end is left owed.
     fn operand<'b>(
         &mut self,
         call: &mut Call,
@@ -69,7 +81,7 @@ impl Preprocessor<'_> {
         output: &mut Vec<Lexeme>,
     ) -> Fallible<&'b [Lexeme]> {
         let [first, rest @ ..] = body else { return Ok(body) };
-        let here = Lexeme { span: call.span, ..*first };
+        let here = Lexeme { span: call.span, after_space: false, ..*first };
         if first.symbol == Symbol::HASH && call.definition.parameters.is_some() {
             let mut operand = Vec::new();
             let rest = self.operand(call, rest, true, &mut operand)?;
@@ -78,24 +90,35 @@ impl Preprocessor<'_> {
         }
         if first.symbol == Symbol::VA_OPT && call.definition.variadic {
             let (optional, rest) = split_optional(rest).ok_or_else(|| problem::bad_va_opt(first.span))?;
-            if !self.expanded_argument(call, call.arguments.len() - 1)?.is_empty() {
-                output.extend(self.substitute(call, optional)?);
+            if !self.expanded_argument(call, call.arguments.len() - 1)?.lexemes.is_empty() {
+                let present = self.substitute(call, optional)?;
+                output.extend(present.lexemes);
+                self.owes_space = present.ends_in_space;
             }
             return Ok(rest);
         }
-        let verbatim = verbatim || rest.first().is_some_and(|next| next.symbol == Symbol::PASTE);
         match call.definition.parameter(first.symbol) {
             Some(index) if verbatim => output.extend_from_slice(&call.arguments[index]),
-            Some(index) => output.extend_from_slice(self.expanded_argument(call, index)?),
+            Some(index) if rest.first().is_some_and(|next| next.symbol == Symbol::PASTE) => {
+                output.extend(unspaced(&call.arguments[index]))
+            }
+            Some(index) => {
+                let argument = self.expanded_argument(call, index)?;
+                output.extend_from_slice(&argument.lexemes);
+                self.owes_space = argument.ends_in_space;
+            }
             None => output.push(here),
         }
         Ok(rest)
     }
 
-    fn expanded_argument<'c>(&mut self, call: &'c mut Call, index: usize) -> Fallible<&'c [Lexeme]> {
+    fn expanded_argument<'c>(&mut self, call: &'c mut Call, index: usize) -> Fallible<&'c Spaced> {
         Ok(match &mut call.expanded[index] {
             Some(expanded) => expanded,
-            empty => empty.insert(self.expand_all(&call.arguments[index], call.span)?),
+            empty => {
+                let lexemes = self.expand_all(&unspaced(&call.arguments[index]), call.span)?;
+                empty.insert(Spaced { lexemes, ends_in_space: std::mem::take(&mut self.owes_space) })
+            }
         })
     }
 

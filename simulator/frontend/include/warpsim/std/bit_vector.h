@@ -60,7 +60,7 @@ public:
     typedef std::reverse_iterator<iterator> reverse_iterator;
     typedef std::reverse_iterator<const_iterator> const_reverse_iterator;
 
-    vector() {}
+    vector() noexcept {}
     explicit vector(size_t count) : bytes_(count) {}
     vector(size_t count, bool value, const allocator<bool> & = {}) : bytes_(count, value) {}
     template <class I, class = __if_iterator<I>> vector(I first, I last) : bytes_(first, last) {}

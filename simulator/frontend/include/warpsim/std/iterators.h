@@ -66,7 +66,7 @@ template <class I> I prev(I at, ptrdiff_t count = 1) { return std::next(at, -cou
 
 // What follows from an iterator's *, prefix ++ and --, and ==.
 #define __WS_STEPS(I) \
-    pointer operator->() const { return &**this; } \
+    pointer operator->() const { return std::addressof(**this); } \
     I operator++(int) { I old = *this; ++*this; return old; } \
     I operator--(int) { I old = *this; --*this; return old; } \
     template <class Other> bool operator!=(const Other &other) const { return !(*this == other); }

@@ -11,3 +11,4 @@
 #include <warpsim/cub/device_reduce.h>
 #include <warpsim/cub/device_select.h>
 #include <warpsim/cub/device_sort.h>
+#include <warpsim/thrust/iterators.h>

@@ -24,7 +24,7 @@ template <class T> class reference_wrapper {
 
 public:
     typedef T type;
-    constexpr reference_wrapper(T &target) : target_(&target) {}
+    constexpr reference_wrapper(T &target) : target_(std::addressof(target)) {}
     constexpr operator T &() const { return *target_; }
     constexpr T &get() const { return *target_; }
     template <class... A> decltype(auto) operator()(A &&...arguments) const { return (*target_)(std::forward<A>(arguments)...); }

@@ -59,7 +59,7 @@ template <class T> class optional : public __optional_storage<T> {
 
 public:
     typedef T value_type;
-    constexpr optional() {}
+    constexpr optional() noexcept {}
     constexpr optional(nullopt_t) {}
     template <class... A> constexpr explicit optional(in_place_t, A &&...arguments) : Storage(in_place_t(), std::forward<A>(arguments)...) {}
     template <class U = T, class = if_value<U>> constexpr optional(U &&value) : Storage(in_place_t(), std::forward<U>(value)) {}
@@ -86,8 +86,8 @@ public:
     constexpr T &operator*() & { return this->held(); }
     constexpr const T &operator*() const & { return this->held(); }
     constexpr T &&operator*() && { return std::move(this->held()); }
-    constexpr T *operator->() { return &this->held(); }
-    constexpr const T *operator->() const { return &this->held(); }
+    constexpr T *operator->() { return std::addressof(this->held()); }
+    constexpr const T *operator->() const { return std::addressof(this->held()); }
     constexpr T &value() & { return checked(); }
     constexpr const T &value() const & { return checked(); }
     constexpr T &&value() && { return std::move(checked()); }

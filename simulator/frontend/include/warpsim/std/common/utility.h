@@ -11,7 +11,7 @@ constexpr conditional_t<!__is_nothrow_constructible(T, T) && __is_constructible(
     return std::move(value);
 }
 template <class T> constexpr const T &as_const(T &value) { return value; }
-template <class T> T *addressof(T &value) { return (T *)&(char &)value; }
+template <class T> constexpr T *addressof(T &value) { return (T *)&(char &)value; }
 
 template <class T> constexpr void swap(T &a, T &b) {
     T held = static_cast<T &&>(a);
@@ -63,7 +63,8 @@ template <class A, class B> struct pair {
     constexpr pair(pair<X, Y> &&other) : first(std::forward<X>(other.first)), second(std::forward<Y>(other.second)) {}
     template <class... X, class... Y> pair(piecewise_construct_t, tuple<X...> a, tuple<Y...> b)
         : first(std::make_from_tuple<A>(std::move(a))), second(std::make_from_tuple<B>(std::move(b))) {}
-    template <class X, class Y> constexpr pair &operator=(const pair<X, Y> &other) {
+    template <class X, class Y, class = enable_if_t<__is_assignable(A &, const X &) && __is_assignable(B &, const Y &)>>
+    constexpr pair &operator=(const pair<X, Y> &other) {
         first = other.first;
         second = other.second;
         return *this;
