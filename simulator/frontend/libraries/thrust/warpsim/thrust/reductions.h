@@ -8,8 +8,12 @@ namespace detail {
 
 template <bool D, class Source, class T, class Op> T reduce(__WS_POLICY, long count, Source source, T initial, Op op) {
     Executor<D> executor(policy);
-    return executor.template fetch<T>([&](auto finish) { parallel::reduce<T>(executor, count, source, initial, op, finish); });
+    // On the device, numbers accumulate in the operator's type, whatever the initial value's is.
+    using Result = ::std::decay_t<decltype(op(initial, source(0)))>;
+    using Total = ::std::conditional_t<D && ::std::is_arithmetic_v<T> && ::std::is_arithmetic_v<Result>, Result, T>;
+    return executor.template fetch<Total>([&](auto finish) { parallel::reduce<Total>(executor, count, source, initial, op, finish); });
 }
+template <class Result, class T> using Term = ::std::conditional_t<::std::is_arithmetic_v<Result> && ::std::is_arithmetic_v<T>, Result, T>;
 // The first index for which `holds` is true, or else `count`.
 template <bool D, class Holds> long first_index(__WS_POLICY, long count, Holds holds) {
     return detail::reduce(policy, count, [=](long i) mutable { return holds(i) ? i : count; }, count, minimum<long>());
@@ -26,7 +30,7 @@ template <bool D, class I, class T = detail::value_of<I>, class Op = plus<T>> T 
     return detail::reduce(policy, last - first, detail::reader(first), initial, op);
 }
 template <bool D, class I, class F, class T, class Op> T transform_reduce(__WS_POLICY, I first, I last, F change, T initial, Op op) {
-    return detail::reduce(policy, last - first, [=](long i) mutable -> T { return change(at(first, i)); }, initial, op);
+    return detail::reduce(policy, last - first, [=](long i) mutable -> detail::Term<decltype(change(at(first, i))), T> { return change(at(first, i)); }, initial, op);
 }
 template <bool D, class I, class J, class T, class Add = plus<T>, class Multiply = multiplies<T>>
 T inner_product(__WS_POLICY, I first, I last, J second, T initial, Add add = Add(), Multiply multiply = Multiply()) {

@@ -1,4 +1,5 @@
-// Algorithms that keep some elements, or put them in another order, and searches of sorted ranges. All are stable.
+// Algorithms that keep some elements, or put them in another order, and searches of sorted ranges. All but
+// `partition` are stable.
 #pragma once
 #include <warpsim/thrust/reductions.h>
 
@@ -72,10 +73,28 @@ template <bool D, class I, class S, class A, class B, class P> pair<A, B> partit
 template <bool D, class I, class A, class B, class P> pair<A, B> partition_copy(__WS_POLICY, I first, I last, A kept, B others, P holds) {
     return thrust::partition_copy(policy, first, last, first, kept, others, holds);
 }
-template <bool D, class I, class S, class P> I partition(__WS_POLICY, I first, I last, S stencil, P holds) {
+template <bool D, class I, class S, class P> I stable_partition(__WS_POLICY, I first, I last, S stencil, P holds) {
     return first + detail::select(policy, first, last, detail::tested(stencil, holds), [=](const detail::value_of<I> &value, bool is_kept, long rank, long kept) {
         at(first, is_kept ? rank : kept + rank) = value;
     });
+}
+template <bool D, class I, class P> I stable_partition(__WS_POLICY, I first, I last, P holds) { return thrust::stable_partition(policy, first, last, first, holds); }
+// Leaves the rejected elements in the order that Thrust does: reversed on the device, and swapped along on the host.
+template <bool D, class I, class S, class P> I partition(__WS_POLICY, I first, I last, S stencil, P holds) {
+    if constexpr (D) {
+        const I middle = thrust::stable_partition(policy, first, last, stencil, holds);
+        thrust::reverse(policy, middle, last);
+        return middle;
+    } else {
+        long kept = 0;
+        for (long i = 0; i < last - first; i++) {
+            if (!holds(at(stencil, i))) continue;
+            const detail::value_of<I> value = at(first, i);
+            at(first, i) = at(first, kept);
+            at(first, kept++) = value;
+        }
+        return first + kept;
+    }
 }
 template <bool D, class I, class P> I partition(__WS_POLICY, I first, I last, P holds) { return thrust::partition(policy, first, last, first, holds); }
 template <bool D, class I, class P> I partition_point(__WS_POLICY, I first, I last, P holds) { return thrust::find_if_not(policy, first, last, holds); }
@@ -177,6 +196,6 @@ __WS_THRUST_DISPATCH_4(merge, merge_by_key, lower_bound, upper_bound) __WS_THRUS
 __WS_THRUST_DISPATCH_4(set_intersection, set_difference, set_union, set_symmetric_difference)
 
 #define __WS_THRUST_STABLE(name) template <class... A> auto stable_##name(A... arguments) { return thrust::name(arguments...); }
-__WS_THRUST_STABLE(sort) __WS_THRUST_STABLE(sort_by_key) __WS_THRUST_STABLE(partition) __WS_THRUST_STABLE(partition_copy)
+__WS_THRUST_STABLE(sort) __WS_THRUST_STABLE(sort_by_key) __WS_THRUST_STABLE(partition_copy) __WS_THRUST_DISPATCH(stable_partition)
 
 }

@@ -172,7 +172,7 @@ void scatter_if(__WS_POLICY, I first, I last, M map, S stencil, O out, P holds =
     });
 }
 
-template <bool D, class I, class O, class Op = minus<>> O adjacent_difference(__WS_POLICY, I first, I last, O out, Op op = Op()) {
+template <bool D, class I, class O, class Op = minus<detail::value_of<I>>> O adjacent_difference(__WS_POLICY, I first, I last, O out, Op op = Op()) {
     detail::Executor<D> executor(policy);
     const auto *saved = detail::parallel::gather<detail::value_of<I>>(executor, last - first, detail::reader(first));
     executor.run(last - first, [=](long i) mutable {
