@@ -61,6 +61,8 @@ using __ws_for_numbers = typename std::enable_if<std::__is_number<A>::value && s
 __WS_STANDARD_UNARY(__WS_UNARY)
 __WS_STANDARD_BINARY(__WS_BINARY)
 __WS_BINARY_FOR(pow, __WS_BOTH)
+__WS_BOTH double copysign(double x, float y) { return copysign(x, (double)y); }
+__WS_BOTH double copysign(float x, double y) { return copysign((double)x, y); }
 __WS_UNARY(rsqrt) __WS_UNARY(rcbrt) __WS_UNARY(exp10) __WS_UNARY(sinpi) __WS_UNARY(cospi) __WS_UNARY(erfinv)
 __WS_UNARY(erfcinv) __WS_UNARY(normcdf)
 __WS_UNARY_TO(long, long, lround) __WS_UNARY_TO(long long, long long, llround) __WS_UNARY_TO(int, int, ilogb)
@@ -91,7 +93,7 @@ __WS_UNARY_TO(long, long, lrint) __WS_UNARY_TO(long long, long long, llrint)
     } \
     __WS_BOTH void sincos##F(T x, T *sine, T *cosine) { *sine = sin(x), *cosine = cos(x); } \
     __WS_BOTH void sincospi##F(T x, T *sine, T *cosine) { *sine = sinpi(x), *cosine = cospi(x); } \
-    __WS_BOTH T normcdfinv##F(T p) { return (T)(-M_SQRT2 * erfcinv(2.0 * p)); } \
+    __WS_BOTH T normcdfinv##F(T p) { return (T)(0.0 - M_SQRT2 * erfcinv(2.0 * p)); } \
     __WS_BOTH T rhypot##F(T x, T y) { return (T)(1 / hypot((double)x, (double)y)); } \
     __WS_BOTH T norm3d##F(T x, T y, T z) { return (T)hypot(hypot((double)x, (double)y), (double)z); } \
     __WS_BOTH T rnorm3d##F(T x, T y, T z) { return 1 / norm3d##F(x, y, z); } \

@@ -47,6 +47,15 @@ impl Architecture {
         self.threads_per_sm / crate::WARP_SIZE as u32
     }
 
+    /// The shared bytes that an SM has for a kernel which asks for this percentage. It always has room for one block.
+    pub fn carveout(&self, percent: u32, block_bytes: u32) -> u32 {
+        const SIZES_KIB: [u32; 9] = [0, 8, 16, 32, 64, 100, 132, 164, 196];
+        let least = if self.sm == 75 { 32 << 10 } else { 0 };
+        let wanted = (self.shared_per_sm / 100 * percent).max(block_bytes).max(least);
+        let fitting = SIZES_KIB.into_iter().map(|kib| kib << 10).find(|&bytes| bytes >= wanted);
+        fitting.unwrap_or(u32::MAX).min(self.shared_per_sm)
+    }
+
     /// Shared bytes that a block may use after opting in.
     pub fn max_shared_per_block(&self) -> u32 {
         self.shared_per_sm - self.reserved_shared_per_block

@@ -138,12 +138,15 @@ fn a_format_that_only_happens_to_work_is_a_warning() {
         (r#""%d", sizeof(int)"#, Some(Severity::Warning), Some(Severity::Error)),
         (r#""%d", 1, 2"#, Some(Severity::Warning), Some(Severity::Warning)),
         (r#""%.*f", 2, 1.5"#, None, Some(Severity::Error)),
+        (r#""%zu", sizeof(int)"#, None, Some(Severity::Error)),
+        (r#""%td %jd", 1L, 2L"#, None, Some(Severity::Error)),
+        (r#""%'d", 1000"#, None, Some(Severity::Error)),
         (r#""%f", 1"#, Some(Severity::Error), Some(Severity::Error)),
         (r#""%d %d", 1"#, Some(Severity::Error), Some(Severity::Error)),
         (r#""100%\n""#, Some(Severity::Warning), Some(Severity::Warning)),
         (r#""100%""#, Some(Severity::Warning), Some(Severity::Warning)),
         (r#""%s", 5"#, Some(Severity::Error), Some(Severity::Error)),
-        (r#""%c %hd %u %lf %zu %s 5%%", 'a', (short)1, -1, 1.0f, sizeof 1, "s""#, None, None),
+        (r#""%c %hd %u %lf %lu %s 5%%", 'a', (short)1, -1, 1.0f, sizeof 1, "s""#, None, None),
     ] {
         let host = format!("int main() {{ printf({call}); }}");
         let device = format!(

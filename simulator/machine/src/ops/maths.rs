@@ -50,10 +50,10 @@ pub fn function(function: Math, scalar: Scalar) -> Pure {
             Ldexp => pure!(each |x: f64, n: i32| libm::ldexp(x, n)),
             Ilogb if is_float => pure!(each |x: f32| libm::ilogbf(x)),
             Ilogb => pure!(each |x: f64| libm::ilogb(x)),
-            Lround | Llround if is_float => pure!(each |x: f32| libm::roundf(x) as i64),
-            Lround | Llround => pure!(each |x: f64| libm::round(x) as i64),
-            Lrint | Llrint if is_float => pure!(each |x: f32| libm::rintf(x) as i64),
-            Lrint | Llrint => pure!(each |x: f64| libm::rint(x) as i64),
+            Lround | Llround if is_float => pure!(each |x: f32| whole(libm::round(x.into()))),
+            Lround | Llround => pure!(each |x: f64| whole(libm::round(x))),
+            Lrint | Llrint if is_float => pure!(each |x: f32| whole(libm::rint(x.into()))),
+            Lrint | Llrint => pure!(each |x: f64| whole(libm::rint(x))),
             Nextafter if is_float => pure!(each |x: f32, y: f32| libm::nextafterf(x, y)),
             Nextafter => pure!(each |x: f64, y: f64| libm::nextafter(x, y)),
         }
@@ -81,7 +81,7 @@ pub fn function(function: Math, scalar: Scalar) -> Pure {
         Fdim => |x, y| libm::fdim(x, y),
         Floor => |x| x.floor(),
         Fmax => |x, y| libm::fmax(x, y),
-        Fmin => |x, y| libm::fmin(x, y),
+        Fmin => |x, y| if x == y && x.is_sign_negative() { x } else { libm::fmin(x, y) },
         Fmod => |x, y| libm::fmod(x, y),
         Hypot => |x, y| libm::hypot(x, y),
         Lgamma => |x| libm::lgamma(x),
@@ -100,12 +100,17 @@ pub fn function(function: Math, scalar: Scalar) -> Pure {
         Rsqrt => |x| x.sqrt().recip(),
         Sin => |x| libm::sin(x),
         Sinh => |x| libm::sinh(x),
-        Sinpi => |x| sin_pi(x),
+        Sinpi => |x| if libm::rint(x) == x && x.is_finite() { 0f64.copysign(x) } else { sin_pi(x) },
         Tan => |x| libm::tan(x),
         Tanh => |x| libm::tanh(x),
         Tgamma => |x| libm::tgamma(x),
         Trunc => |x| x.trunc(),
     }
+}
+
+/// A GPU and an x86 processor both turn a NaN into the least `long`.
+fn whole(rounded: f64) -> i64 {
+    if rounded.is_nan() { i64::MIN } else { rounded as i64 }
 }
 
 /// A NaN loses to a number, and -0 is less than +0.
@@ -158,7 +163,7 @@ fn log2(x: f32) -> f32 {
 
 /// The unit takes an angle as a fraction of a turn in a `float`, so a large angle loses its low digits.
 fn turns(angle: f32) -> f64 {
-    (angle * (0.5 / PI) as f32).into()
+    libm::fmod((angle * (0.5 / PI) as f32).into(), 2.0)
 }
 
 fn sin_of_turns(turns: f64) -> f32 {
@@ -204,6 +209,14 @@ mod tests {
             [call(Math::Sinpi, 3.0), call(Math::Sinpi, 1.5), call(Math::Cospi, -1.0)],
             [0.0, -1.0, -1.0]
         );
+    }
+
+    #[test]
+    fn special_values_match_a_gpu() {
+        let bits = |math, x: f64, y: f64| (function(math, Scalar::F64).scalar)(x.to_bits(), y.to_bits(), 0);
+        assert_eq!(bits(Math::Llround, f64::NAN, 0.0) as i64, i64::MIN);
+        assert_eq!([bits(Math::Sinpi, -1.0, 0.0), bits(Math::Fmin, -0.0, 0.0)], [(-0f64).to_bits(); 2]);
+        assert_eq!((fast(Fast::Cos).scalar)(1e30f32.to_bits().into(), 0, 0) as u32, 1f32.to_bits());
     }
 
     #[test]

@@ -29,6 +29,10 @@ pub(super) struct Capture {
 pub(super) const EXTERNALS: &[External] = externals! { runtime;
     Cuda cudaStreamBeginCapture(stream: u64, mode: i32) => runtime.begin_capture(stream, mode == RELAXED_MODE);
     Cuda cudaStreamEndCapture(stream: u64, out: u64) => runtime.end_capture(stream, out);
+    Cuda __ws_uncapturable(_call: u64, stream: u64, valid: bool) => {
+        require(valid)?;
+        runtime.forbid_capturing(stream)
+    };
     Cuda cudaStreamIsCapturing(stream: u64, out: u64) => {
         let stream = runtime.stream(stream)?;
         let status = runtime.capture_of(stream).map_or(0, |capture| 1 + u64::from(capture.invalidated));
@@ -44,6 +48,10 @@ impl Runtime<'_> {
     fn capture_of(&mut self, stream: usize) -> Option<&mut Capture> {
         let graph = self.cuda.streams.all[stream].capture.as_ref()?.graph;
         self.cuda.graphs.captures.iter_mut().find(|capture| capture.graph == graph)
+    }
+
+    pub(super) fn is_capturing(&mut self, handle: u64) -> Status<bool> {
+        self.stream(handle).map(|stream| self.capture_of(stream).is_some())
     }
 
     fn begin_capture(&mut self, stream: u64, relaxed: bool) -> Status {
@@ -97,10 +105,35 @@ impl Runtime<'_> {
         Ok(())
     }
 
+    /// The stream that began the capture, unless that has ended.
+    fn origin_of(&self, event: &Frontier) -> Option<usize> {
+        self.cuda
+            .graphs
+            .captures
+            .iter()
+            .find(|capture| capture.graph == event.graph)
+            .map(|capture| capture.origin)
+    }
+
+    /// The failure of a call that asks about a captured event. One that `waits` also invalidates the capture.
+    pub(super) fn refuse_captured(&mut self, event: &Frontier, waits: bool) -> Failure {
+        let Some(origin) = self.origin_of(event) else {
+            return Error::InvalidValue.because(causes::captured_event());
+        };
+        if waits {
+            self.invalidate_capture(origin);
+        }
+        Error::CapturedEvent.because(causes::captured_event())
+    }
+
+    /// Invalidates the stream's capture, and says whether it has one.
+    pub(super) fn invalidate_capture(&mut self, stream: usize) -> bool {
+        self.capture_of(stream).map(|capture| capture.invalidated = true).is_some()
+    }
+
     /// Makes the stream wait for an event that was recorded during a capture.
     pub(super) fn join_capture(&mut self, stream: usize, event: Frontier) -> Status {
-        let active = self.cuda.graphs.captures.iter().any(|capture| capture.graph == event.graph);
-        require(active && stream != DEFAULT)?;
+        require(self.origin_of(&event).is_some() && stream != DEFAULT)?;
         let frontier = self.cuda.streams.all[stream].capture.get_or_insert_with(|| event.clone());
         if frontier.graph != event.graph {
             let cause = causes::other_capture();
@@ -114,16 +147,22 @@ impl Runtime<'_> {
 
     /// Fails, and invalidates the capture, if the stream is being captured.
     fn invalidate(&mut self, stream: usize, error: Error, cause: Text) -> Status {
-        let Some(capture) = self.capture_of(stream) else { return Ok(()) };
-        capture.invalidated = true;
-        Err(error.because(cause))
+        if self.invalidate_capture(stream) { Err(error.because(cause)) } else { Ok(()) }
+    }
+
+    /// For work that a graph cannot hold.
+    pub(super) fn forbid_capturing(&mut self, handle: u64) -> Status {
+        let stream = self.stream(handle)?;
+        self.invalidate(stream, Error::StreamCaptureUnsupported, causes::not_while_capturing())
     }
 
     pub(super) fn forbid_waiting_for(&mut self, stream: usize) -> Status {
         if self.cuda.graphs.captures.is_empty() {
             return Ok(());
         }
-        self.invalidate(stream, Error::StreamCaptureUnsupported, not_while_capturing())
+        self.invalidate(stream, Error::StreamCaptureUnsupported, causes::not_while_capturing())?;
+        self.forbid_implicit_capture(stream)?;
+        self.forbid_during_capture(false)
     }
 
     pub(super) fn forbid_uncaptured_dependency(&mut self, stream: usize) -> Status {
@@ -131,12 +170,14 @@ impl Runtime<'_> {
         self.invalidate(stream, Error::StreamCaptureIsolation, cause)
     }
 
-    /// For calls that are unsafe during any capture; a relaxed one allows those that do not wait.
+    /// For calls that are unsafe during any capture; a relaxed one allows those that do not wait for it.
     pub(super) fn forbid_during_capture(&mut self, waits: bool) -> Status {
         match self.cuda.graphs.captures.iter().find(|capture| waits || !capture.relaxed) {
-            Some(capture) => {
-                self.invalidate(capture.origin, Error::StreamCaptureUnsupported, not_while_capturing())
-            }
+            Some(capture) => self.invalidate(
+                capture.origin,
+                Error::StreamCaptureUnsupported,
+                causes::not_while_capturing(),
+            ),
             None => Ok(()),
         }
     }
@@ -151,8 +192,4 @@ impl Runtime<'_> {
         let cause = causes::default_stream_during_capture();
         self.invalidate(captured, Error::StreamCaptureImplicit, cause)
     }
-}
-
-fn not_while_capturing() -> Text {
-    causes::not_while_capturing()
 }

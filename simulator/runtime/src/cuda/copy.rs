@@ -61,11 +61,11 @@ pub(super) const EXTERNALS: &[External] = externals! { runtime;
     };
 };
 
-pub(super) fn check_pitch(width: u64, pitch: u64) -> Status {
+pub(super) fn check_pitch(width: u64, pitch: u64, error: Error) -> Status {
     if pitch == NO_PITCH || width <= pitch {
         return Ok(());
     }
-    Err(Error::InvalidPitchValue.because(causes::row_wider_than_pitch(width, pitch)))
+    Err(error.because(causes::row_wider_than_pitch(width, pitch)))
 }
 
 pub(super) fn check_not_null(pointers: &[u64]) -> Status {
@@ -96,7 +96,13 @@ impl Runtime<'_> {
         if !self.cuda.errors.call.contains("Symbol") {
             ends.into_iter().try_for_each(|end| self.forbid_host_shadow(end))?;
         }
-        check_pitch(extent[0], to.pitch.min(from.pitch))?;
+        for pitch in [to.pitch, from.pitch] {
+            match extent {
+                [_, 1, 1] if pitch == 0 => {}
+                [width, 1, 1] => check_pitch(width, pitch, Error::InvalidValue)?,
+                [width, ..] => check_pitch(width, pitch, Error::InvalidPitchValue)?,
+            }
+        }
         let types = ends.map(|end| self.memory_type(end));
         if direction != INFER_DIRECTION && ends.iter().all(|&end| self.live_region(end).is_some()) {
             self.check_direction(direction, types)?;

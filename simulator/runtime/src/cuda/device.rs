@@ -2,10 +2,13 @@
 
 use warpsim_model::{Card, WARP_SIZE, limits};
 
-use super::errors::{Error, Status, require};
+use super::errors::{Error, Status, invalid_argument, require};
 use crate::Runtime;
 use crate::external::{External, externals};
 use crate::messages::causes;
+
+/// The least value and the step of the stack, the `printf` buffer and the heap, as an H200 rounds them.
+const LIMIT_ROUNDING: [(u64, u64); 3] = [(0, 16), (512 << 10, 1), (4 << 20, 64 << 10)];
 
 pub(super) struct Settings {
     /// Indexed by `cudaLimit`: the stack, the `printf` buffer, the heap, launch depth and count, and two of L2.
@@ -33,7 +36,8 @@ pub(super) const EXTERNALS: &[External] = externals! { runtime;
     Cuda cudaDeviceEnablePeerAccess(peer: i32, _flags: u32) => refuse_peer(peer);
     Cuda cudaDeviceDisablePeerAccess(peer: i32) => refuse_peer(peer);
     Cuda cudaDeviceSetLimit(limit: u32, value: u64) => {
-        *runtime.limit(limit)? = value;
+        let (least, step) = LIMIT_ROUNDING.get(limit as usize).copied().unwrap_or((0, 1));
+        *runtime.limit(limit)? = value.max(least).checked_next_multiple_of(step).ok_or_else(invalid_argument)?;
         Ok(())
     };
     Cuda cudaDeviceGetLimit(out: u64, limit: u32) => {
@@ -103,6 +107,8 @@ fn attribute(card: &Card, attribute: i32) -> u32 {
         },
         108 => since(80, card.l2_bytes / 8 * 5),
         109 => since(80, 1 << 27),
+        // Clusters.
+        120 => since(90, 1),
         // Overlap, mapping, concurrency, priorities, caching, managed memory, cooperation and pools.
         15 | 19 | 31 | 41 | 78..=80 | 83 | 89..=91 | 95 | 99 | 115 => 1,
         // Only the GPUs made for data centres correct errors in memory.
@@ -124,6 +130,7 @@ impl Runtime<'_> {
         (cuda.errors.fault, cuda.errors.sticky) = (None, None);
         (cuda.device, cuda.events, cuda.graphs) = Default::default();
         cuda.shared_limits.clear();
+        cuda.carveouts.clear();
         cuda.streams.destroy_all();
         self.restore_symbols()
     }

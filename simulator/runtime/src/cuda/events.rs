@@ -11,6 +11,7 @@ use crate::external::{External, externals};
 use crate::messages::causes;
 
 const DISABLE_TIMING: u32 = 2;
+const WAIT_EXTERNAL: u32 = 1;
 const ALL_FLAGS: u32 = 0b111;
 /// The steps charged for an event, so that an endless supply meets the work limit before memory runs out.
 const EVENT_STEPS: u64 = 10_000;
@@ -37,14 +38,16 @@ pub(super) const EXTERNALS: &[External] = externals! { runtime;
         runtime.cuda.events.remove(&event).map(drop).ok_or_else(unknown_event);
     Cuda __ws_record_event(_call: u64, event: u64, stream: u64) =>
         runtime.record_event(event, stream);
-    Cuda __ws_wait_for_event(_call: u64, stream: u64, event: u64, _flags: u32) =>
-        runtime.wait_for_event(stream, event);
+    Cuda __ws_wait_for_event(_call: u64, stream: u64, event: u64, flags: u32) =>
+        runtime.wait_for_event(stream, event, flags);
     Cuda cudaEventSynchronize(event: u64) => {
-        let point = runtime.event_point(event)?;
+        let point = runtime.event_point(event, true)?;
+        runtime.forbid_during_capture(false)?;
         runtime.synchronize(&point.unwrap_or_default())
     };
     Cuda cudaEventQuery(event: u64) => {
-        let point = runtime.event_point(event)?;
+        let point = runtime.event_point(event, true)?;
+        runtime.forbid_during_capture(false)?;
         runtime.poll(&point.unwrap_or_default())
     };
     Cuda cudaEventElapsedTime(out: u64, start: u64, end: u64) => runtime.elapsed(out, start, end);
@@ -68,11 +71,11 @@ impl Runtime<'_> {
         self.cuda.events.get_mut(&handle).ok_or_else(unknown_event)
     }
 
-    fn event_point(&mut self, handle: u64) -> Status<Option<Point>> {
-        match &self.event(handle)?.mark {
+    fn event_point(&mut self, handle: u64, waits: bool) -> Status<Option<Point>> {
+        match self.event(handle)?.mark.clone() {
             Mark::Unrecorded => Ok(None),
-            Mark::Recorded(point) => Ok(Some(point.clone())),
-            Mark::Captured(_) => Err(Error::CapturedEvent.because(causes::captured_event())),
+            Mark::Recorded(point) => Ok(Some(point)),
+            Mark::Captured(frontier) => Err(self.refuse_captured(&frontier, waits)),
         }
     }
 
@@ -90,8 +93,12 @@ impl Runtime<'_> {
         Ok(())
     }
 
-    fn wait_for_event(&mut self, stream: u64, event: u64) -> Status {
+    fn wait_for_event(&mut self, stream: u64, event: u64, flags: u32) -> Status {
+        require(flags <= WAIT_EXTERNAL)?;
         let stream = self.stream(stream)?;
+        if flags == WAIT_EXTERNAL && self.cuda.streams.all[stream].capture.is_none() {
+            return Err(Error::IllegalState.because(causes::not_capturing()));
+        }
         match self.event(event)?.mark.clone() {
             Mark::Unrecorded => Ok(()),
             Mark::Captured(frontier) => self.join_capture(stream, frontier),
@@ -105,7 +112,7 @@ impl Runtime<'_> {
     }
 
     fn timed_point(&mut self, event: u64) -> Status<Point> {
-        let cause = match self.event_point(event)? {
+        let cause = match self.event_point(event, false)? {
             Some(point) if self.event(event)?.timed => return Ok(point),
             Some(_) => causes::untimed_event(),
             None => causes::unrecorded_event(),

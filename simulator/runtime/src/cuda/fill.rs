@@ -65,7 +65,9 @@ impl Runtime<'_> {
         }
         check_not_null(&[fill.start])?;
         self.forbid_host_shadow(fill.start)?;
-        check_pitch(fill.width, fill.pitch)?;
+        if fill.height > 1 {
+            check_pitch(fill.width, fill.pitch, Error::InvalidValue)?;
+        }
         let memory = self.memory_type(fill.start);
         if let Some(region) = self.live_region(fill.start).filter(|_| memory == MemoryType::Pageable) {
             return Err(Error::InvalidValue.because(if self.is_address_of_device_pointer(fill.start) {

@@ -38,7 +38,8 @@ pub(super) struct Graphs {
 }
 
 pub(super) const EXTERNALS: &[External] = externals! { runtime;
-    Cuda cudaGraphCreate(out: u64, _flags: u32) => {
+    Cuda cudaGraphCreate(out: u64, flags: u32) => {
+        require(flags == 0)?;
         let graph = runtime.add_graph(Graph::default());
         runtime.give(out, 8, graph)
     };
@@ -138,7 +139,10 @@ impl Runtime<'_> {
     pub(super) fn edit_graph(&mut self, work: Work) -> Status {
         match self.cuda.graphs.edit.take().ok_or_else(invalid_argument)? {
             Edit::Add { out, graph, after } => {
-                let after = after.into_iter().map(|node| self.node_in(graph, node)).collect::<Status<_>>()?;
+                let mut after =
+                    after.into_iter().map(|node| self.node_in(graph, node)).collect::<Status<Vec<_>>>()?;
+                tiny_sort::unstable::sort(&mut after);
+                require(after.windows(2).all(|pair| pair[0] != pair[1]))?;
                 let (_, handle) = self.add_node(graph, after, work)?;
                 self.give(out, 8, handle)
             }
@@ -167,6 +171,9 @@ impl Runtime<'_> {
     /// An executable graph follows its own earlier launches, whichever streams they were in.
     fn launch_graph(&mut self, executable: u64, stream: u64) -> Status {
         let graph = self.snapshot(executable)?;
+        if !self.is_graph_editor(stream) {
+            self.forbid_capturing(stream)?;
+        }
         if let Some(end) = self.cuda.graphs.ends.get(&executable).cloned()
             && !self.is_graph_editor(stream)
         {

@@ -13,12 +13,16 @@ use crate::external::{External, externals};
 use crate::messages::{causes, estimates};
 
 const MAX_DYNAMIC_SHARED_ATTRIBUTE: i32 = 8;
+const CARVEOUT_ATTRIBUTE: i32 = 9;
 const LARGE_CLUSTERS_ATTRIBUTE: i32 = 14;
 /// A carveout is a percentage, or -1 for the default.
 const CARVEOUTS: std::ops::RangeInclusive<i32> = -1..=100;
 
 /// The dynamic shared bytes allowed to each kernel that set its own limit.
 pub(super) type SharedLimits = FxHashMap<FunctionId, u64>;
+
+/// The percentage of an SM's shared memory that each kernel asked to have.
+pub(super) type Carveouts = FxHashMap<FunctionId, u32>;
 
 pub(super) const EXTERNALS: &[External] = externals! { runtime;
     Cuda __ws_kernel_attributes(_call: u64, out: u64, kernel: u64) => runtime.kernel_attributes(out, kernel);
@@ -28,6 +32,11 @@ pub(super) const EXTERNALS: &[External] = externals! { runtime;
             MAX_DYNAMIC_SHARED_ATTRIBUTE => runtime.allow_dynamic_shared(kernel, u64::from(value as u32)),
             LARGE_CLUSTERS_ATTRIBUTE if value != 0 => {
                 runtime.cuda.large_clusters.insert(kernel);
+                Ok(())
+            }
+            CARVEOUT_ATTRIBUTE if CARVEOUTS.contains(&value) => {
+                runtime.cuda.carveouts.remove(&kernel);
+                runtime.cuda.carveouts.extend(u32::try_from(value).map(|percent| (kernel, percent)));
                 Ok(())
             }
             _ => require(CARVEOUTS.contains(&value)),
@@ -47,9 +56,11 @@ impl<'a> Runtime<'a> {
     pub(super) fn kernel(&self, address: u64) -> Status<(FunctionId, &'a Kernel)> {
         let program = self.program;
         let function = self.machine.function_at(address);
+        let error =
+            if function.is_some() { Error::InvalidResourceHandle } else { Error::InvalidDeviceFunction };
         function
             .and_then(|id| Some((id, program.functions[id.index()].kernel.as_ref()?)))
-            .ok_or_else(|| Error::InvalidDeviceFunction.because(causes::not_a_kernel()))
+            .ok_or_else(|| error.because(causes::not_a_kernel()))
     }
 
     pub(super) fn most_threads(&self, kernel: FunctionId) -> u32 {
@@ -81,12 +92,19 @@ impl<'a> Runtime<'a> {
         dynamic_shared: u64,
         registers: u32,
     ) -> u32 {
-        if threads > self.most_threads(kernel).into() || dynamic_shared > self.most_dynamic_shared(kernel) {
+        if threads > limits::THREADS_PER_BLOCK.into() || dynamic_shared > self.most_dynamic_shared(kernel) {
             return 0;
         }
         let shared_bytes = (self.machine.static_shared(kernel) + dynamic_shared) as u32;
         let needs = occupancy::Kernel { threads: threads as u32, registers, shared_bytes };
-        Occupancy::of(self.config.card.architecture, needs).blocks
+        let architecture = self.config.card.architecture;
+        let occupancy = Occupancy::of(architecture, needs);
+        let room = self.cuda.carveouts.get(&kernel).and_then(|&percent| {
+            architecture
+                .carveout(percent, occupancy.shared_per_block as u32)
+                .checked_div(occupancy.shared_per_block as u32)
+        });
+        occupancy.blocks.min(room.unwrap_or(u32::MAX))
     }
 
     /// The kernel's registers per thread, for a program that asks about them.
@@ -104,7 +122,8 @@ impl<'a> Runtime<'a> {
         self.give(out, 8, self.machine.static_shared(kernel))?;
         let (sm, dynamic) = (self.config.card.architecture.sm, self.most_dynamic_shared(kernel) as u32);
         // The rest of `cudaFuncAttributes`: two sizes of zero, then its `int` fields.
-        let words = [0, 0, 0, 0, self.most_threads(kernel), registers, sm, sm, 0, dynamic, u32::MAX];
+        let carveout = self.cuda.carveouts.get(&kernel).copied().unwrap_or(u32::MAX);
+        let words = [0, 0, 0, 0, self.most_threads(kernel), registers, sm, sm, 0, dynamic, carveout];
         Ok(self.machine.write(out + 8, words.map(u32::to_le_bytes).as_flattened())?)
     }
 }

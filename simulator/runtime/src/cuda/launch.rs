@@ -14,19 +14,20 @@ use crate::{Runtime, volume};
 
 pub(super) const EXTERNALS: &[External] = externals! { runtime;
     Cuda __ws_launch(kernel: u64, grid: u64, block: u64, shared_bytes: u64, stream: u64, arguments: u64) => {
-        let launch = runtime.read_launch(kernel, [grid, block], shared_bytes, arguments)?;
-        let launch = runtime.in_clusters(launch, None).map_err(clusters::refused)?;
-        runtime.submit(stream, Work::Kernel(launch)).map(drop)
+        let launch = runtime.read_launch(kernel, [grid, block], shared_bytes, arguments);
+        let launch = launch.and_then(|launch| runtime.in_clusters(launch, None).map_err(clusters::refused));
+        runtime.submit_launch(stream, launch)
     };
     Cuda __ws_launch_configured(
         kernel: u64, grid: u64, block: u64, shared_bytes: u64, stream: u64, arguments: u64, cluster: u64,
         is_cooperative: bool
     ) => {
-        let launch = runtime.read_launch(kernel, [grid, block], shared_bytes, arguments)?;
-        let cluster = runtime.requested_cluster(cluster)?;
-        let launch = runtime.in_clusters(launch, cluster).map_err(clusters::refused)?;
-        let launch = if is_cooperative { cooperative(launch)? } else { launch };
-        runtime.submit(stream, Work::Kernel(launch)).map(drop)
+        let launch = runtime.read_launch(kernel, [grid, block], shared_bytes, arguments).and_then(|launch| {
+            let cluster = runtime.requested_cluster(cluster)?;
+            let launch = runtime.in_clusters(launch, cluster).map_err(clusters::refused)?;
+            if is_cooperative { cooperative(launch) } else { Ok(launch) }
+        });
+        runtime.submit_launch(stream, launch)
     };
 };
 
@@ -62,6 +63,16 @@ fn cooperative(launch: Launch) -> Status<Launch> {
 }
 
 impl Runtime<'_> {
+    /// A launch that is refused also invalidates its stream's capture.
+    fn submit_launch(&mut self, stream: u64, launch: Status<Launch>) -> Status {
+        if launch.is_err()
+            && let Ok(stream) = self.stream(stream)
+        {
+            self.invalidate_capture(stream);
+        }
+        self.submit(stream, Work::Kernel(launch?)).map(drop)
+    }
+
     pub(super) fn dim3(&mut self, address: u64) -> Status<[u32; 3]> {
         let mut size = [0; 3];
         for (axis, offset) in size.iter_mut().zip([0, 4, 8]) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use warpsim_machine::{Region, Space};
 
 use super::errors::{Error, Status, invalid_argument, require};
@@ -22,6 +23,8 @@ pub(super) enum MemoryType {
     Managed,
 }
 
+const ALL_REGISTER_FLAGS: u32 = 0b1111;
+
 /// What the driver keeps for itself.
 const RESERVED_BYTES: u64 = 512 << 20;
 
@@ -29,12 +32,15 @@ const RESERVED_BYTES: u64 = 512 << 20;
 pub(super) struct Memory {
     live: BTreeMap<u64, (Space, u64)>,
     device_bytes: u64,
-    /// The space that each registered pointer's memory had before.
-    registered: BTreeMap<u64, Space>,
+    /// The space that each registered range had before, and its size.
+    registered: BTreeMap<u64, (Space, u64)>,
+    /// What was allocated in a capture, and so may be freed in one.
+    captured: FxHashSet<u64>,
 }
 
 pub(super) const EXTERNALS: &[External] = externals! { runtime;
-    Cuda __ws_allocate(_call: u64, out: u64, size: u64, memory_type: i32) => {
+    Cuda __ws_allocate(_call: u64, out: u64, size: u64, memory_type: i32, has_valid_flags: bool) => {
+        require(has_valid_flags || size == 0)?;
         runtime.forbid_during_capture(false)?;
         runtime.finish_uploads();
         let space = match memory_type {
@@ -47,16 +53,26 @@ pub(super) const EXTERNALS: &[External] = externals! { runtime;
     };
     Cuda __ws_allocate_in_stream(_call: u64, out: u64, size: u64, stream: u64) => {
         let address = runtime.allocate_into(out, size, Space::Device)?;
+        if runtime.is_capturing(stream)? {
+            runtime.cuda.memory.captured.insert(address);
+        }
         runtime.submit(stream, Work::Allocate(address)).map(drop)
     };
     Cuda cudaFree(address: u64) => runtime.wait_and_release(address, &[Space::Device, Space::Managed]);
     Cuda cudaFreeHost(address: u64) => runtime.wait_and_release(address, &[Space::Pinned]);
-    Cuda cudaFreeAsync(address: u64, stream: u64) => runtime.submit(stream, Work::Free(address)).map(drop);
-    Cuda cudaMemGetInfo(free_out: u64, total_out: u64) => {
-        runtime.give(free_out, 8, runtime.free_device_bytes())?;
-        runtime.give(total_out, 8, runtime.config.card.memory_bytes)
+    Cuda cudaFreeAsync(address: u64, stream: u64) => {
+        require(address == 0 || !runtime.is_capturing(stream)? || runtime.cuda.memory.captured.contains(&address))?;
+        runtime.submit(stream, Work::Free(address)).map(drop)
     };
-    Cuda cudaHostRegister(address: u64, size: u64, _flags: u32) => runtime.register(address, size);
+    Cuda cudaMemGetInfo(free_out: u64, total_out: u64) => {
+        let answers = [(free_out, runtime.free_device_bytes()), (total_out, runtime.config.card.memory_bytes)];
+        answers.into_iter().filter(|&(out, _)| out != 0).try_for_each(|(out, bytes)| runtime.give(out, 8, bytes))
+    };
+    Cuda cudaHostRegister(address: u64, size: u64, flags: u32) => {
+        require(flags <= ALL_REGISTER_FLAGS)?;
+        runtime.forbid_during_capture(false)?;
+        runtime.register(address, size)
+    };
     Cuda cudaHostUnregister(address: u64) => runtime.unregister(address);
     Plain __ws_memory_type(address: u64) => Ok(runtime.memory_type(address) as u64);
 };
@@ -121,10 +137,10 @@ impl Runtime<'_> {
     }
 
     fn wait_and_release(&mut self, address: u64, spaces: &[Space]) -> Status {
+        self.forbid_during_capture(false)?;
         if address == 0 {
             return Ok(());
         }
-        self.forbid_during_capture(false)?;
         self.synchronize_device()?;
         let pinned = self.cuda.memory.live.get(&address).filter(|(space, _)| *space == Space::Pinned);
         self.spend_on(HostCall::Free { pinned: pinned.map(|&(_, size)| size) });
@@ -156,42 +172,62 @@ impl Runtime<'_> {
             self.machine.free(address, &[space])?;
             self.leaks.freed(address);
         }
-        for (address, space) in memory.registered {
+        for (address, (space, _)) in memory.registered {
             self.machine.set_space(address, space);
         }
         Ok(())
     }
 
+    /// The last registered range that has some of these bytes, and the space that it had before.
+    fn registration_in(&self, start: u64, size: u64) -> Option<(u64, Space)> {
+        let (&address, &(space, bytes)) =
+            self.cuda.memory.registered.range(..start.saturating_add(size)).next_back()?;
+        (address + bytes > start).then_some((address, space))
+    }
+
+    /// The whole allocation counts as pinned while any part of it is registered.
     fn register(&mut self, address: u64, size: u64) -> Status {
         let region = self.live_region(address).ok_or_else(invalid_argument)?;
-        if region.space == Space::Pinned {
+        if self.registration_in(address, size).is_some() {
             return Err(Error::HostMemoryAlreadyRegistered.because(causes::already_pinned()));
         }
-        require(
-            size > 0 && holds(&region, address, size) && self.memory_type(address) == MemoryType::Pageable,
-        )?;
-        self.cuda.memory.registered.insert(address, region.space);
+        let earlier = self.registration_in(region.start, region.size).map(|(_, space)| space);
+        let is_pageable = earlier.is_some() || self.memory_type(address) == MemoryType::Pageable;
+        require(size > 0 && holds(&region, address, size) && is_pageable)?;
+        self.cuda.memory.registered.insert(address, (earlier.unwrap_or(region.space), size));
         self.machine.set_space(address, Space::Pinned);
         Ok(())
     }
 
     /// Lets `free` take memory that is still registered, as it does on a GPU.
     pub(crate) fn forget_registration(&mut self, start: u64) {
-        let Some((&address, &space)) = self.cuda.memory.registered.range(start..).next() else { return };
-        if self.live_region(address).is_none_or(|region| region.start != start) {
+        if self.cuda.memory.registered.is_empty() {
             return;
         }
-        self.cuda.memory.registered.remove(&address);
-        self.machine.set_space(address, space);
-        self.warn(findings::freed_while_registered(self.machine.location()));
+        let size =
+            self.live_region(start).filter(|region| region.start == start).map_or(0, |region| region.size);
+        while let Some((address, space)) =
+            self.registration_in(start, size).filter(|&(address, _)| address >= start)
+        {
+            self.cuda.memory.registered.remove(&address);
+            self.machine.set_space(address, space);
+            self.warn(findings::freed_while_registered(self.machine.location()));
+        }
     }
 
     fn unregister(&mut self, address: u64) -> Status {
-        let Some(space) = self.cuda.memory.registered.remove(&address) else {
-            return Err(Error::HostMemoryNotRegistered.because(causes::not_registered()));
+        let Some((space, _)) = self.cuda.memory.registered.remove(&address) else {
+            let is_unknown = address != 0 && self.memory_type(address) == MemoryType::Pageable;
+            let error = if is_unknown { Error::HostMemoryNotRegistered } else { Error::InvalidValue };
+            return Err(error.because(causes::not_registered()));
         };
         let waited = self.synchronize_device();
-        self.machine.set_space(address, space);
+        if self
+            .live_region(address)
+            .is_none_or(|region| self.registration_in(region.start, region.size).is_none())
+        {
+            self.machine.set_space(address, space);
+        }
         waited
     }
 }

@@ -47,6 +47,7 @@ pub(crate) struct State {
     memory: memory::Memory,
     symbols: symbols::Symbols,
     shared_limits: kernels::SharedLimits,
+    carveouts: kernels::Carveouts,
     pub output: output::Output,
     /// The kernels that may have clusters of more than the portable size.
     large_clusters: rustc_hash::FxHashSet<warpsim_ir::FunctionId>,

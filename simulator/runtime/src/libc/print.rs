@@ -162,7 +162,9 @@ struct DeviceValues<'p> {
 
 impl Values for DeviceValues<'_> {
     fn accepts(&mut self, conversion: &[u8]) -> bool {
-        let lacking = conversion.windows(2).any(|pair| pair == b".*" || pair == b"hh");
+        // A GPU prints these as they are written, or prints garbage for the arguments after them.
+        let lacking = conversion.windows(2).any(|pair| pair == b".*" || pair == b"hh")
+            || conversion.iter().any(|letter| b"jzt'".contains(letter));
         if lacking {
             let conversion = String::from_utf8_lossy(conversion);
             self.check.keep(findings::printf_not_on_device(self.print.location, conversion));

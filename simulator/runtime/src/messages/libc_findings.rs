@@ -74,8 +74,10 @@ warpsim_text::catalogue! {
     Printf printf_not_on_device(conversion) {
         "a GPU's `printf` does not understand `{conversion}`",
         "GPU 上的 `printf` 不认识 `{conversion}`";
-        "in a kernel, write the precision into the format, and print a byte with `%d`",
-        "在核函数里，把精度直接写进格式串，单个字节用 `%d` 打印"
+        "in a kernel, the only sizes are `h`, `l` and `ll`: print a `size_t` with `%lu` and a byte with `%d`, \
+         and write the precision into the format",
+        "在核函数里，长度修饰符只有 `h`、`l` 和 `ll`：`size_t` 用 `%lu` 打印，单个字节用 `%d` 打印，\
+         精度直接写进格式串"
     }
     WrongSpace printf_unreachable_string() {
         "`%s` is given a pointer to memory that a kernel cannot read",

@@ -152,6 +152,8 @@ inline cudaError_t __ws_answer(const char *call, int *out, int value, int device
     return __ws_device(call, device);
 }
 inline cudaError_t cudaDeviceGetAttribute(int *out, cudaDeviceAttr attribute, int device) {
+    const int last_attribute = 147;
+    if (attribute < 1 || attribute > last_attribute) return __ws_status("cudaDeviceGetAttribute", false);
     return __ws_answer("cudaDeviceGetAttribute", out, __ws_attribute(attribute), device);
 }
 inline cudaError_t cudaGetDeviceCount(int *out) { return __ws_answer("cudaGetDeviceCount", out, 1); }
@@ -180,8 +182,11 @@ inline __ws_device_settings &__ws_settings() {
     return settings;
 }
 inline cudaError_t cudaSetDeviceFlags(unsigned flags) {
-    __ws_settings().flags = flags;
-    return __ws_status("cudaSetDeviceFlags");
+    // The three lowest bits each choose a way to wait.
+    const unsigned schedule = flags & 7;
+    const bool valid = flags < 256 && !(schedule & (schedule - 1));
+    if (valid) __ws_settings().flags = flags;
+    return __ws_status("cudaSetDeviceFlags", valid);
 }
 inline cudaError_t cudaGetDeviceFlags(unsigned *out) {
     return __ws_answer("cudaGetDeviceFlags", (int *)out, __ws_settings().flags | cudaDeviceMapHost);

@@ -66,7 +66,10 @@ template <class K> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *out, K 
 template <class K> cudaError_t cudaFuncSetAttribute(K kernel, cudaFuncAttribute attribute, int value) {
     return __ws_set_kernel_attribute("cudaFuncSetAttribute", (const void *)kernel, attribute, value);
 }
-template <class K> cudaError_t cudaFuncSetCacheConfig(K, cudaFuncCache) { return __ws_status("cudaFuncSetCacheConfig"); }
+template <class K> cudaError_t cudaFuncSetCacheConfig(K kernel, cudaFuncCache cache) {
+    const int carveout = cache == cudaFuncCachePreferL1 ? 0 : cache == cudaFuncCachePreferEqual ? 50 : -1;
+    return __ws_set_kernel_attribute("cudaFuncSetCacheConfig", (const void *)kernel, cudaFuncAttributePreferredSharedMemoryCarveout, carveout);
+}
 template <class K> cudaError_t cudaFuncSetSharedMemConfig(K, cudaSharedMemConfig) {
     return __ws_status("cudaFuncSetSharedMemConfig");
 }

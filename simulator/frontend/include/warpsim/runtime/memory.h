@@ -37,24 +37,24 @@ inline cudaPitchedPtr make_cudaPitchedPtr(void *pointer, size_t pitch, size_t wi
 
 // Allocation
 
-cudaError_t __ws_allocate(const char *call, void **out, size_t size, cudaMemoryType type);
+cudaError_t __ws_allocate(const char *call, void **out, size_t size, cudaMemoryType type, bool has_valid_flags = true);
 inline cudaError_t cudaMalloc(void **out, size_t size) { return __ws_allocate("cudaMalloc", out, size, cudaMemoryTypeDevice); }
 template <class T> cudaError_t cudaMalloc(T **out, size_t size) { return cudaMalloc((void **)out, size); }
-inline cudaError_t cudaMallocManaged(void **out, size_t size, unsigned = cudaMemAttachGlobal) {
-    return __ws_allocate("cudaMallocManaged", out, size, cudaMemoryTypeManaged);
+inline cudaError_t cudaMallocManaged(void **out, size_t size, unsigned flags = cudaMemAttachGlobal) {
+    return __ws_allocate("cudaMallocManaged", out, size, cudaMemoryTypeManaged, flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
 }
-template <class T> cudaError_t cudaMallocManaged(T **out, size_t size, unsigned = cudaMemAttachGlobal) {
-    return cudaMallocManaged((void **)out, size);
+template <class T> cudaError_t cudaMallocManaged(T **out, size_t size, unsigned flags = cudaMemAttachGlobal) {
+    return cudaMallocManaged((void **)out, size, flags);
 }
-template <class T> cudaError_t cudaMallocHost(T **out, size_t size, unsigned = 0) {
-    return __ws_allocate("cudaMallocHost", (void **)out, size, cudaMemoryTypeHost);
+template <class T> cudaError_t cudaMallocHost(T **out, size_t size, unsigned flags = 0) {
+    return __ws_allocate("cudaMallocHost", (void **)out, size, cudaMemoryTypeHost, flags < 8);
 }
-template <class T> cudaError_t cudaHostAlloc(T **out, size_t size, unsigned) {
-    return __ws_allocate("cudaHostAlloc", (void **)out, size, cudaMemoryTypeHost);
+template <class T> cudaError_t cudaHostAlloc(T **out, size_t size, unsigned flags) {
+    return __ws_allocate("cudaHostAlloc", (void **)out, size, cudaMemoryTypeHost, flags < 8);
 }
 template <class T> cudaError_t cudaMallocPitch(T **out, size_t *pitch, size_t width, size_t height) {
     if (!pitch) return __ws_status("cudaMallocPitch", false);
-    *pitch = (width + 511) / 512 * 512;
+    *pitch = height ? (width + 511) / 512 * 512 : 0;
     return __ws_allocate("cudaMallocPitch", (void **)out, *pitch * height, cudaMemoryTypeDevice);
 }
 inline cudaError_t cudaMalloc3D(cudaPitchedPtr *out, cudaExtent extent) {
@@ -223,13 +223,14 @@ enum cudaMemoryAdvise {
     cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetReadMostly, cudaMemAdviseSetPreferredLocation,
     cudaMemAdviseUnsetPreferredLocation, cudaMemAdviseSetAccessedBy, cudaMemAdviseUnsetAccessedBy
 };
-inline cudaError_t __ws_hint(const char *call, const void *pointer, size_t size, int device) {
+cudaError_t __ws_uncapturable(const char *call, cudaStream_t stream, bool valid);
+inline cudaError_t __ws_hint(const char *call, const void *pointer, size_t size, int device, cudaStream_t stream = 0) {
     if (device != 0 && device != cudaCpuDeviceId) return __ws_device(call, device);
-    return __ws_status(call, size && __ws_memory_type(pointer) == cudaMemoryTypeManaged &&
-                                 __ws_memory_type((const char *)pointer + size - 1) == cudaMemoryTypeManaged);
+    return __ws_uncapturable(call, stream, size && __ws_memory_type(pointer) == cudaMemoryTypeManaged &&
+                                               __ws_memory_type((const char *)pointer + size - 1) == cudaMemoryTypeManaged);
 }
-inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, cudaMemLocation where, unsigned, cudaStream_t = 0) {
-    return __ws_hint("cudaMemPrefetchAsync", pointer, size, where.type == cudaMemLocationTypeDevice ? where.id : 0);
+inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, cudaMemLocation where, unsigned, cudaStream_t stream = 0) {
+    return __ws_hint("cudaMemPrefetchAsync", pointer, size, where.type == cudaMemLocationTypeDevice ? where.id : 0, stream);
 }
 inline cudaError_t cudaMemAdvise(const void *pointer, size_t size, cudaMemoryAdvise, cudaMemLocation) {
     return __ws_hint("cudaMemAdvise", pointer, size, 0);
