@@ -13,6 +13,9 @@ use crate::tree::{ExprKind, FunctionId};
 use crate::types::{ClassId, Kind};
 use crate::{Result, arithmetic, problems};
 
+/// A recursion that doubles its pack would run out of memory long before it met the limit on depth.
+const LONGEST_PACK: usize = 1 << 16;
+
 /// The arguments as they would be written, with packs spread out.
 pub fn flatten(arguments: &[Entity]) -> Vec<Entity> {
     let spread = |argument: &Entity| match argument {
@@ -49,8 +52,7 @@ impl<'a> Checker<'a> {
             .map(|(_, elements)| elements.len())
             .min()
             .ok_or_else(|| problems::nothing_to_expand(span))?;
-        // A recursion that doubles its pack would run out of memory long before it met the limit on depth.
-        if length > 1 << 16 {
+        if length > LONGEST_PACK {
             return Err(problems::too_deep(span));
         }
         let mut results = Vec::with_capacity(length);

@@ -103,12 +103,12 @@ impl Executor<'_, '_> {
         let state = &self.worker.sites[site as usize];
         // SAFETY: the caller promised it.
         let Some((shortcut, first)) = (unsafe { state.repeated(rows, active) }) else {
-            return outlined!(self.load_anew(to, site, active));
+            return outlined!(self.load_anew(to, site, active)).map(Next::after_load);
         };
         if !shortcut.silent {
             let (high, span) = (shortcut.array.high, &mut self.worker.sites[site as usize].pattern.span);
             (span.high, span.first) = (high, first);
-            return outlined!(self.load_placed(to, site, active));
+            return outlined!(self.load_placed(to, site, active)).map(Next::after_load);
         }
         // SAFETY: the pattern fits the array there, and a worker drops its shortcuts when an array's bytes go or move.
         unsafe {
@@ -135,23 +135,24 @@ impl Executor<'_, '_> {
         outlined!(self.store_anew(value, site, active))
     }
 
+    /// This and the next say whether the load was plain. A `Next` would come back through memory, and stall the loop.
     #[inline(always)]
-    fn load_anew(&mut self, to: u32, site: u32, active: &Lanes) -> Outcome<Next> {
+    fn load_anew(&mut self, to: u32, site: u32, active: &Lanes) -> Outcome<bool> {
         if self.take_shortcut(site, active).is_some() {
             return outlined!(self.load_placed(to, site, active));
         }
         outlined!(self.load_any(to, site, active))?;
         self.make_shortcut(site);
-        Ok(Next::Review)
+        Ok(false)
     }
 
     /// The site's span has been found to fit its shortcut's array.
     #[inline(always)]
-    fn load_placed(&mut self, to: u32, site: u32, active: &Lanes) -> Outcome<Next> {
+    fn load_placed(&mut self, to: u32, site: u32, active: &Lanes) -> Outcome<bool> {
         if self.load_plain(to, site, active)? {
-            return Ok(Next::Continue);
+            return Ok(true);
         }
-        outlined!(self.load_observed(to, site, active)).map(|()| Next::Review)
+        outlined!(self.load_observed(to, site, active)).map(|()| false)
     }
 
     #[inline(always)]

@@ -22,6 +22,13 @@ pub enum Next {
     Stop(Status),
 }
 
+impl Next {
+    #[inline(always)]
+    pub fn after_load(was_plain: bool) -> Self {
+        if was_plain { Self::Continue } else { Self::Review }
+    }
+}
+
 impl Executor<'_, '_> {
     /// Runs the warp until it can do no more. Inline it into code with wide vectors.
     #[inline(always)]
