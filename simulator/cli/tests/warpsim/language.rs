@@ -58,7 +58,7 @@ fn idioms_that_look_like_mistakes_pass() {
             counts[threadIdx.x] = values[threadIdx.x];
             *out = counts[0];
         }
-        int main(int count, char **) {
+        int main(int count, char **, char **unused_environment) {
             int status, odd = 0;
             Node last{nullptr}, *node = &last;
             if (status = cudaFree(0)) return status;

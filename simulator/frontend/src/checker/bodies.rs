@@ -82,9 +82,7 @@ impl<'a> Checker<'a> {
             self.complete(returns, span)?;
         }
         if function.name == "main" && Some(id) == self.global_function("main") {
-            if returns != Type::INT {
-                return Err(problems::main_must_return_int(span));
-            }
+            self.check_main(id, &parameters, &statements)?;
             statements.push(Statement::Return(Some(Expr::integer(0, returns, end)), end));
         }
         let statement = Statement::Block(statements, end);

@@ -52,6 +52,7 @@ mod layout;
 mod lifetimes;
 mod locals;
 mod lookup;
+mod main_function;
 mod mangling;
 mod member_pointers;
 mod members;

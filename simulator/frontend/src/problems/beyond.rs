@@ -23,6 +23,12 @@ warpsim_text::catalogue! {
         "build the program with nvcc, or leave out the code that needs that library",
         "请用 nvcc 编译，或者去掉需要那个库的代码"
     }
+    Unsupported parameter_of_main() {
+        "warpsim gives `main` only `int argc` and `char **argv`",
+        "warpsim 只向 `main` 传入 `int argc` 和 `char **argv`";
+        "write `int main(int argc, char **argv)`, and read the environment with `getenv`",
+        "写成 `int main(int argc, char **argv)`，环境变量请用 `getenv` 读取"
+    }
     Unsupported missing_library_name(name) {
         "warpsim's library does not have `{name}`",
         "warpsim 自带的库里没有 `{name}`";

@@ -76,6 +76,12 @@ warpsim_text::catalogue! {
         "write `int main()`",
         "写成 `int main()`"
     }
+    Error main_cannot_be(word) {
+        "`main` cannot be `{word}`",
+        "`main` 不能声明为 `{word}`";
+        "write `int main()`",
+        "写成 `int main()`"
+    }
     Error not_captured(name) {
         "`{name}` belongs to the enclosing function, and is not captured",
         "`{name}` 属于外层函数，没有被捕获";
