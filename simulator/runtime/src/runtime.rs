@@ -179,9 +179,11 @@ impl<'a> Runtime<'a> {
     fn wait_for_host(&self) -> Option<usize> {
         let findings = self.machine.findings();
         let position = findings.iter().position(|found| matches!(found.problem, Problem::Deadlock { .. }))?;
+        let waiting = findings[position].location;
         let sets_flag = |found: &warpsim_machine::Finding| {
             matches!(found.problem, Problem::Race { scope: RaceScope::Host, first, second, .. }
-                if first.location.line == findings[position].location.line && second.action == Action::Write)
+                if (first.location.file, first.location.line) == (waiting.file, waiting.line)
+                    && second.action == Action::Write)
         };
         findings[position..].iter().any(sets_flag).then_some(position)
     }

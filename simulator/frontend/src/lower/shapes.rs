@@ -115,7 +115,7 @@ pub fn inner_extent(checker: &Checker, pointer: &Expr) -> Option<u32> {
 }
 
 /// The row or field that this pointer must stay in, wherever it is passed. `tile[16]` and `tile[4 * warp]` are more
-/// likely to start a walk over several rows, so a row counts only if a plain variable chooses it.
+/// likely to start a walk over several rows, so a row counts only if a plain variable or a thread's index chooses it.
 pub fn confining_array(checker: &Checker, pointer: &Expr) -> Option<InnerArray> {
     let (extent, ExprKind::AddressOf(array)) = (inner_extent(checker, pointer)?, &pointer.kind) else {
         return None;
