@@ -121,12 +121,14 @@ impl Recorder {
     fn list(&mut self, addresses: &[u64; WARP_SIZE], mask: u32) -> Addresses {
         const RECENT: usize = 8;
         let base = addresses[mask.trailing_zeros() as usize % WARP_SIZE];
-        let shape =
+        let shape: [u64; WARP_SIZE] =
             std::array::from_fn(
                 |lane| if mask >> lane & 1 == 0 { 0 } else { addresses[lane].wrapping_sub(base) },
             );
         let listed = &mut self.warp.listed;
-        let known = (0..listed.len()).rev().take(RECENT).find(|&index| listed[index] == shape);
+        // `==` would call `memcmp`, which in WASM goes byte by byte.
+        let is_same = |known: &[u64; WARP_SIZE]| known.iter().zip(&shape).all(|(a, b)| a == b);
+        let known = (0..listed.len()).rev().take(RECENT).find(|&index| is_same(&listed[index]));
         let offsets = known.unwrap_or_else(|| {
             listed.push(shape);
             listed.len() - 1

@@ -110,8 +110,8 @@ pub fn follow<'a>(warp: &RecordedWarp, compiled: impl Fn(FunctionId) -> &'a Comp
     for run in &warp.runs {
         let (function, mask, compiled) = (run.function, run.mask, compiled(run.function));
         for pc in run.code.clone() {
-            let position = positions.get(&function).copied();
             if compiled.starts_block[pc as usize] {
+                let position = positions.get(&function).copied();
                 let mut next =
                     compiled.next(position.filter(|_| pc != 0 || compiled.code.blocks[1].is_preheader), pc);
                 while let Some(block) = next {

@@ -9,11 +9,12 @@
 //! 4. `piece` moves the bytes, and `gaps` follows those that have no value.
 //!
 //! `transfer` drives the stages. `shortcut` skips the first two when an instruction repeats its last pattern,
-//! and `plain` then serves the requests that have nothing unusual about them.
+//! and `plain` then serves the requests that have nothing unusual about them. `fields` does the same for local variables.
 
 mod address;
 mod area;
 mod atomic;
+mod fields;
 mod gaps;
 mod local;
 mod observers;

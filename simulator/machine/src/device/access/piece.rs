@@ -173,7 +173,11 @@ pub unsafe fn gather_unshared(data: *const u8, first: u32, shape: &Shape) -> Row
         let group = |start: usize| unsafe { data.add(start).cast::<Group>().read_unaligned() };
         let words = Row(bytemuck::cast([group(a), group(b), group(c), group(d)]));
         // In WASM the loop would stay, as a copy.
-        if cfg!(target_family = "wasm") { words } else { Row::from_fn(|lane| u32::from_le(words[lane])) }
+        if cfg!(target_family = "wasm") {
+            words.copied()
+        } else {
+            Row::from_fn(|lane| u32::from_le(words[lane]))
+        }
     } else if let Some([a, b, c, d]) =
         group_starts(shape.mask, first, shape, [Layout::Uniform, Layout::UniformGroups])
     {

@@ -1,7 +1,7 @@
 //! A checked request that repeats its site's pattern and has nothing unusual about it, as most do.
 //!
-//! Only the counters, the footprints, the race detector and the record of set bytes need to see it. They are shown
-//! the site's own array and span, so nothing is copied. `transfer` has the same steps for any request.
+//! Only the counters, the recorder, the footprints, the race detector and the record of set bytes need to see it.
+//! They are shown the site's own array and span, so nothing is copied. `transfer` has the same steps for any request.
 
 use super::piece::{self, Data};
 use super::{Area, Request};
@@ -15,7 +15,6 @@ impl Executor<'_, '_> {
     #[inline(always)]
     fn is_plain(&self, site: u32, active: &Lanes) -> bool {
         self.worker.sites[site as usize].shortcut.as_ref().is_some_and(|shortcut| shortcut.plain)
-            & self.warp.recorder.is_none()
             & self.block.reductions.is_none()
             && !self.leaves_row(site, active)
     }
@@ -75,6 +74,9 @@ impl Executor<'_, '_> {
             Request { site, info: &self.plan.code.sites[site as usize], array, span: &state.pattern.span };
         if let Some(counting) = &mut worker.counting {
             counting.add_request(request, by, &mut self.warp.share);
+        }
+        if let Some(recorder) = &mut self.warp.recorder {
+            recorder.add_request(self.plan.code, request);
         }
         worker.global.add_to_footprint(request);
         let mut ordering = Ordering {

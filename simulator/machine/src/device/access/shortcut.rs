@@ -141,6 +141,9 @@ impl Executor<'_, '_> {
         if self.take_shortcut(site, active).is_some() {
             return outlined!(self.load_placed(to, site, active));
         }
+        if self.load_field(to, site, active) {
+            return Ok(true);
+        }
         outlined!(self.load_any(to, site, active))?;
         self.make_shortcut(site);
         Ok(false)
@@ -179,7 +182,12 @@ impl Executor<'_, '_> {
     #[inline(always)]
     fn store_anew(&mut self, value: u32, site: u32, active: &Lanes) -> Outcome {
         let is_placed = self.warp.passed.is_empty() && self.take_shortcut(site, active).is_some();
-        if is_placed && self.store_plain(value, site, active)? {
+        let is_done = if is_placed {
+            self.store_plain(value, site, active)?
+        } else {
+            self.store_field(value, site, active)
+        };
+        if is_done {
             return Ok(());
         }
         outlined!(self.store_observed(value, site, is_placed, active))

@@ -5,11 +5,10 @@ use warpsim_ir::{Scalar, Type};
 use super::piece::Data;
 use super::{Addresses, Gaps, Piece, Transfer};
 use crate::device::Outcome;
-use crate::device::code::{Base, Index};
 use crate::device::warp::{Executor, Lanes};
 use crate::memory::pointer;
 use crate::ops::arithmetic::extend;
-use crate::ops::rows::{Row, differs, first_lane};
+use crate::ops::rows::Row;
 
 impl Executor<'_, '_> {
     #[inline(always)]
@@ -26,26 +25,6 @@ impl Executor<'_, '_> {
     #[inline(always)]
     pub(super) fn slots(&self) -> u64 {
         pointer::of_local(self.plan.tag, self.warp.frame.first_slot as u32)
-    }
-
-    /// The byte of local memory, if the lanes all name the same whole words of a variable. No request is made then.
-    #[inline(always)]
-    fn field(&self, site: u32, size: usize, active: &Lanes) -> Option<usize> {
-        let place = &self.plan.code.sites[site as usize].place;
-        let Base::Slot(slot) = place.base else { return None };
-        let offset = match place.index {
-            None => place.offset,
-            Some(Index { scalar: Scalar::I64, .. }) => return None,
-            Some(Index { row, scale, .. }) => {
-                let row = &self.warp.frame.rows[row as usize];
-                let index = row[first_lane(active.mask)];
-                if index >> 31 != 0 || differs(|lane| (row[lane] ^ index) & active.select[lane]) {
-                    return None;
-                }
-                i64::from(index).checked_mul(scale)?.checked_add(place.offset)?
-            }
-        };
-        self.warp.locals.words_at(self.warp.frame.first_slot + slot as usize, offset, size)
     }
 
     #[inline(always)]
@@ -65,33 +44,21 @@ impl Executor<'_, '_> {
         self.check_bound(site, active)?;
         let scalar = self.plan.code.sites[site as usize].scalar;
         let size = scalar.size() as usize;
-        let may_be_foreign = size == 8 && !self.worker.escapes.is_empty();
-        let field = self.field(site, size, active).filter(|&byte| {
-            !may_be_foreign && self.warp.locals.undefined_lanes(byte, size) & active.mask == 0
-        });
-        let mut piece;
-        let words = if let Some(byte) = field {
-            self.record_field(site, byte, active.mask);
-            &self.warp.locals.words[byte / 4..]
-        } else {
-            piece = Piece::default();
-            let at = self.addresses(site, active);
-            self.read_inline(Transfer::new(site, &at, active, size as u32), &mut piece)?;
-            if let Some(gaps) = piece.gaps.take() {
-                self.taint_result(site, *gaps);
-            }
-            if scalar.register_type() == Type::I64 {
-                self.check_escapes(site, &at, &piece.words, active.mask);
-            }
-            if matches!(scalar, Scalar::I8 | Scalar::I16) {
-                piece.words[0] = Row::from_fn(|lane| extend(piece.words[0][lane].into(), scalar) as u32);
-            }
-            &piece.words[..]
-        };
+        let (at, mut piece) = (self.addresses(site, active), Piece::default());
+        self.read_inline(Transfer::new(site, &at, active, size as u32), &mut piece)?;
+        if let Some(gaps) = piece.gaps.take() {
+            self.taint_result(site, *gaps);
+        }
+        if scalar.register_type() == Type::I64 {
+            self.check_escapes(site, &at, &piece.words, active.mask);
+        }
+        if matches!(scalar, Scalar::I8 | Scalar::I16) {
+            piece.words[0] = Row::from_fn(|lane| extend(piece.words[0][lane].into(), scalar) as u32);
+        }
         let rows = &mut self.warp.frame.rows;
-        rows[to as usize].assign(&words[0], active.partial());
+        rows[to as usize].assign(&piece.words[0], active.partial());
         if size == 8 {
-            rows[to as usize + 1].assign(&words[1], active.partial());
+            rows[to as usize + 1].assign(&piece.words[1], active.partial());
         }
         Ok(())
     }
@@ -99,14 +66,8 @@ impl Executor<'_, '_> {
     #[inline(always)]
     pub(super) fn store_any(&mut self, value: u32, site: u32, active: &Lanes) -> Outcome {
         let size = self.plan.code.sites[site as usize].scalar.size() as usize;
-        let field = self.field(site, size, active).filter(|_| self.warp.passed.is_empty());
         let words = &self.warp.frame.rows[value as usize..][..size.div_ceil(4)];
-        if let Some(byte) = field {
-            self.warp.locals.store_words(byte, words, active.mask, &active.select);
-            self.record_field(site, byte, active.mask);
-            return Ok(());
-        }
-        let words = [words[0], words[words.len() - 1]];
+        let words = [words[0].copied(), words[words.len() - 1].copied()];
         let gaps = self.warp.passed.first().map(|taint| {
             let lanes = self.warp.passed.iter().fold(0, |all, taint| all | taint.lanes);
             Gaps { lanes: [lanes; 16], origin: taint.origin.clone(), blamed: true }
