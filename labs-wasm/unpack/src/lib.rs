@@ -17,7 +17,7 @@ pub fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
     let mut number = || Some(u32::from_le_bytes(rest.split_off(..4)?.try_into().ok()?) as usize);
     let code_length = number()?;
     let lengths: Vec<_> = (0..number()?).map(|_| number()).collect::<Option<_>>()?;
-    let (streams_of, _) = rest.split_off(..2 * 256)?.as_chunks::<2>();
+    let (streams_of, _) = rest.split_off(..3 * 256)?.as_chunks::<3>();
     let mut streams: Vec<_> =
         lengths.into_iter().map(|length| Some(rest.split_off(..length)?.iter())).collect::<Option<_>>()?;
     let by_next_opcode = streams.len().checked_sub(256)?;

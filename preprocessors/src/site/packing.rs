@@ -16,23 +16,27 @@ const BY_NEXT_OPCODE: u8 = 7;
 const NO_OPERAND: u8 = u8::MAX;
 
 /// The streams that take the opcode's operands.
-fn streams_of(opcode: u8) -> [u8; 2] {
+fn streams_of(opcode: u8) -> [u8; 3] {
+    let one = |stream| [stream, NO_OPERAND, NO_OPERAND];
     match opcode {
-        // br, br_if
-        0x0c | 0x0d => [1, NO_OPERAND],
-        // call
-        0x10 => [2, NO_OPERAND],
+        // br
+        0x0c => one(1),
+        // br_if
+        0x0d => one(2),
+        // call and i64.const, whose operands predict the code around them.
+        0x10 | 0x42 => one(0),
         // local.get
-        0x20 => [3, NO_OPERAND],
+        0x20 => one(3),
         // local.set, local.tee
-        0x21 | 0x22 => [4, NO_OPERAND],
-        // Loads and stores, whose alignment mostly follows from the opcode.
-        0x28..=0x3e => [0, 5],
+        0x21 | 0x22 => one(4),
+        // Loads, then stores. Their alignment mostly follows from the opcode.
+        0x28..=0x35 => [0, 5, NO_OPERAND],
+        0x36..=0x3e => [0, 6, NO_OPERAND],
         // i32.const
-        0x41 => [BY_NEXT_OPCODE, NO_OPERAND],
-        // i64.const
-        0x42 => [6, NO_OPERAND],
-        _ => [NO_OPERAND; 2],
+        0x41 => one(BY_NEXT_OPCODE),
+        // Vector instructions, of which most are loads and stores.
+        0xfd => [0, 0, 5],
+        _ => [NO_OPERAND; 3],
     }
 }
 

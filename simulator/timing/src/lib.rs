@@ -52,7 +52,7 @@ impl<'a> Estimator<'a> {
         Self {
             program,
             hardware: Hardware::of(card),
-            functions: Functions::default(),
+            functions: Functions::new(program),
             known_registers: FxHashMap::default(),
         }
     }
@@ -70,9 +70,7 @@ impl<'a> Estimator<'a> {
         let kernel = self.program.functions[function.index()].kernel.as_ref();
         let limit = kernel.map_or(limits::REGISTERS_PER_THREAD, register_limit);
         let spilled = self.known_registers.get(&function).map(|known| known.spilled_bytes);
-        self.functions
-            .entry(function)
-            .or_insert_with(|| Compiled::new(self.program, function, limit, spilled))
+        self.functions.get_or_compile(function, || Compiled::new(self.program, function, limit, spilled))
     }
 
     /// Chooses the blocks that must be recorded for an estimate. The launch must have at least one thread.

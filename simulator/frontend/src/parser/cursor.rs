@@ -16,11 +16,19 @@ pub struct Lexeme {
     pub is_name: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Position {
     pub index: usize,
-    /// How much of a `>>` has gone to closing template arguments.
-    split: usize,
+    /// The token's text, less any part of a `>>` that has gone to closing template arguments.
+    text: Name,
+}
+
+impl Position {
+    /// The last token, which marks the end, is never passed.
+    pub fn at(lexemes: &[Lexeme], index: usize) -> Self {
+        let index = index.min(lexemes.len() - 1);
+        Self { index, text: lexemes[index].text }
+    }
 }
 
 const KEYWORDS: &str = "alignas alignof asm auto bool break case catch char class const constexpr const_cast \
@@ -72,7 +80,7 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn peek(&self) -> Name {
-        &self.lexeme(0).text[self.position.split..]
+        self.position.text
     }
 
     pub(super) fn ahead(&self, count: usize) -> Name {
@@ -84,7 +92,8 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn at(&self, text: &str) -> bool {
-        self.peek() == text
+        // Nearly every answer is no, and the lengths give it without a call.
+        self.peek().len() == text.len() && self.peek() == text
     }
 
     pub(super) fn at_name(&self) -> bool {
@@ -109,7 +118,7 @@ impl<'t> Parser<'t> {
 
     pub(super) fn advance(&mut self) -> Name {
         let text = self.peek();
-        self.position = Position { index: (self.position.index + 1).min(self.lexemes.len() - 1), split: 0 };
+        self.position = Position::at(&self.lexemes, self.position.index + 1);
         text
     }
 
@@ -124,7 +133,7 @@ impl<'t> Parser<'t> {
     /// Takes one `>`, even from the front of `>>`.
     pub(super) fn eat_closing_angle(&mut self) -> bool {
         let splits = matches!(self.peek(), ">>" | ">>>" | ">=" | ">>=");
-        self.position.split += usize::from(splits);
+        self.position.text = &self.position.text[usize::from(splits)..];
         splits || self.eat(">")
     }
 
@@ -235,7 +244,7 @@ impl<'t> Parser<'t> {
     ) -> Result<T> {
         let own_lexemes = std::mem::replace(&mut self.lexemes, lexemes(tokens));
         let own_tokens = std::mem::replace(&mut self.tokens, tokens);
-        let position = std::mem::take(&mut self.position);
+        let position = std::mem::replace(&mut self.position, Position::at(&self.lexemes, 0));
         let expanded = std::mem::take(&mut self.expanded);
         let result = rule(self);
         (self.lexemes, self.tokens, self.position) = (own_lexemes, own_tokens, position);

@@ -43,11 +43,12 @@ pub fn parse(
     nesting_limit: u32,
     stack: StackGuard,
 ) -> (Vec<Declaration>, Option<Box<Diagnostic>>) {
+    let lexemes = cursor::lexemes(tokens);
     let mut parser = Parser {
         unroll_pragmas,
         tokens,
-        lexemes: cursor::lexemes(tokens),
-        position: Position::default(),
+        position: Position::at(&lexemes, 0),
+        lexemes,
         names: Names::new(),
         greater_closes: false,
         depth: 0,

@@ -26,7 +26,7 @@ struct Signals {
 }
 
 pub fn find(recording: &Recording, functions: &Functions) -> Option<Chain> {
-    if functions.values().all(|compiled| compiled.watches.is_empty()) {
+    if functions.compiled().all(|compiled| compiled.watches.is_empty()) {
         return None;
     }
     let mut neighbours = recording.blocks.windows(2).filter(|pair| pair[0].index + 1 == pair[1].index);
@@ -48,7 +48,7 @@ fn signals(block: &RecordedBlock, functions: &Functions) -> Signals {
                 &warp.requests[std::mem::replace(&mut start, run.requests as usize)..run.requests as usize];
             for request in requests.iter().filter(|request| request.space == RequestSpace::Global) {
                 let address = warp.addresses(request)[request.mask.trailing_zeros() as usize % 32];
-                match functions[&run.function].watches.get(&request.pc) {
+                match functions[run.function].watches.get(&request.pc) {
                     Some(&location) => {
                         has_watched = true;
                         signals.watched.push((address, location));

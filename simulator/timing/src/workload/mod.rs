@@ -7,11 +7,11 @@ mod steps;
 mod thinning;
 
 use rustc_hash::FxHashMap;
+use warpsim_ir::Location;
 use warpsim_ir::recording::{RecordedBlock, RecordedWarp, Recording, Request, RequestSpace};
-use warpsim_ir::{FunctionId, Location};
 
-pub use self::path::Compiled;
 use self::path::Visit;
+pub use self::path::{Compiled, Functions};
 use self::steps::StepWriter;
 use self::thinning::{Fate, Thinning};
 use crate::Hardware;
@@ -22,8 +22,6 @@ use crate::memory::footprint::Footprints;
 use crate::memory::pattern::Patterns;
 use crate::memory::traffic::{Pricer, Traffic};
 use crate::sample::Sample;
-
-pub type Functions = FxHashMap<FunctionId, Compiled>;
 
 /// Stands for no step or no traffic.
 pub const NONE: u32 = u32::MAX;
@@ -118,8 +116,7 @@ impl Workload {
             return None;
         }
         let unrecorded = if whole > 1.05 * recorded { whole / recorded } else { 1.0 };
-        let paths: Vec<_> =
-            warps().map(|warp| path::follow(warp, |function| &functions[&function])).collect();
+        let paths: Vec<_> = warps().map(|warp| path::follow(warp, functions)).collect();
 
         let mut patterns = Patterns::default();
         let footprints =
@@ -133,7 +130,7 @@ impl Workload {
             &mut patterns,
         );
 
-        let size = |visit: &Visit| f64::from(functions[&visit.function].sizes[visit.block]);
+        let size = |visit: &Visit| f64::from(functions[visit.function].sizes[visit.block]);
         let all_steps: f64 = paths.iter().flatten().map(size).sum();
         let mean_block = recording.steps as f64 / recording.blocks_run as f64;
         let budget =
@@ -236,7 +233,7 @@ fn replay(
             .map(|(warp, visits)| {
                 let mut in_flight = vec![0; warp.requests.len()];
                 for visit in visits {
-                    let compiled = &functions[&visit.function];
+                    let compiled = &functions[visit.function];
                     for index in visit.requests.clone().filter(|&index| is_cached(&warp.requests[index])) {
                         if compiled.access_of(visit, &warp.requests, index).is_some() {
                             in_flight[index] =

@@ -1,6 +1,6 @@
 //! Follows a recorded warp through the compiled code.
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 
 use rustc_hash::FxHashMap;
 use warpsim_ir::recording::{RecordedWarp, Request, RequestKind, RequestSpace};
@@ -13,7 +13,7 @@ pub struct Compiled {
     pub code: Code,
     starts_block: Vec<bool>,
     /// The copies of each basic block, by its first instruction.
-    copies: FxHashMap<u32, Vec<BlockId>>,
+    copies: Vec<Vec<BlockId>>,
     /// The accesses that take their addresses from each instruction of each block.
     accesses: FxHashMap<(BlockId, u32), Vec<NodeId>>,
     /// The instructions in each block.
@@ -22,6 +22,32 @@ pub struct Compiled {
     pub loads_together: Vec<u8>,
     /// [`Code::watches`].
     pub watches: FxHashMap<u32, Location>,
+}
+
+/// The functions that have been compiled. Every visit looks one up, so they are not hashed.
+pub struct Functions(Vec<Option<Box<Compiled>>>);
+
+impl Functions {
+    pub fn new(program: &Program) -> Self {
+        Self(program.functions.iter().map(|_| None).collect())
+    }
+
+    pub fn compiled(&self) -> impl Iterator<Item = &Compiled> {
+        self.0.iter().flatten().map(Box::as_ref)
+    }
+
+    pub fn get_or_compile(&mut self, function: FunctionId, compile: impl FnOnce() -> Compiled) -> &Compiled {
+        self.0[function.index()].get_or_insert_with(|| Box::new(compile()))
+    }
+}
+
+impl Index<FunctionId> for Functions {
+    type Output = Compiled;
+
+    #[inline(always)]
+    fn index(&self, function: FunctionId) -> &Compiled {
+        self.0[function.index()].as_ref().expect("a function that ran has been compiled")
+    }
 }
 
 /// A warp's pass through one block.
@@ -42,9 +68,10 @@ impl Compiled {
         spilled_bytes: Option<u32>,
     ) -> Self {
         let code = Code::compile(program, function, register_limit, spilled_bytes);
-        let (mut copies, mut accesses) =
-            (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
-        code.blocks.iter().enumerate().for_each(|(id, block)| copies.entry(block.pc).or_default().push(id));
+        let mut copies =
+            vec![Vec::new(); code.blocks.iter().map(|block| block.pc as usize + 1).max().unwrap_or(0)];
+        code.blocks.iter().enumerate().for_each(|(id, block)| copies[block.pc as usize].push(id));
+        let mut accesses = FxHashMap::<_, Vec<_>>::default();
         let mut sizes = vec![0; code.blocks.len()];
         for (id, node) in code.nodes.iter().enumerate() {
             sizes[node.block] += u32::from(node.work.instructions() > 0);
@@ -69,7 +96,7 @@ impl Compiled {
 
     /// The copy of the basic block at `pc` that a warp reaches next after `from`.
     fn next(&self, from: Option<BlockId>, pc: u32) -> Option<BlockId> {
-        let copies = self.copies.get(&pc)?;
+        let copies = self.copies.get(pc as usize)?;
         let first_from = |block: BlockId| copies.get(copies.partition_point(|&copy| copy < block)).copied();
         let Some(from) = from else { return first_from(0) };
         let ahead = first_from(from + 1);
@@ -104,11 +131,11 @@ impl Compiled {
     }
 }
 
-pub fn follow<'a>(warp: &RecordedWarp, compiled: impl Fn(FunctionId) -> &'a Compiled) -> Vec<Visit> {
+pub fn follow(warp: &RecordedWarp, functions: &Functions) -> Vec<Visit> {
     let (mut visits, mut request) = (Vec::<Visit>::new(), 0);
     let mut positions: FxHashMap<FunctionId, BlockId> = FxHashMap::default();
     for run in &warp.runs {
-        let (function, mask, compiled) = (run.function, run.mask, compiled(run.function));
+        let (function, mask, compiled) = (run.function, run.mask, &functions[run.function]);
         for pc in run.code.clone() {
             if compiled.starts_block[pc as usize] {
                 let position = positions.get(&function).copied();

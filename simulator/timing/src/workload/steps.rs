@@ -75,7 +75,7 @@ impl<'a> StepWriter<'a> {
         self.producers.fill(NONE);
         self.issued.fill(NONE);
         let region =
-            |visit: &Visit| (visit.function, self.functions[&visit.function].code.blocks[visit.block].region);
+            |visit: &Visit| (visit.function, self.functions[visit.function].code.blocks[visit.block].region);
         let passes: Vec<_> = visits.chunk_by(|a, b| region(a) == region(b) && a.block < b.block).collect();
         let mut first = 0;
         for pass in passes {
@@ -93,7 +93,7 @@ impl<'a> StepWriter<'a> {
 
     fn offset_of(&mut self, function: FunctionId) -> usize {
         *self.offsets.entry(function).or_insert_with(|| {
-            let (code, offset) = (&self.functions[&function].code, self.workload.instructions.len());
+            let (code, offset) = (&self.functions[function].code, self.workload.instructions.len());
             let from_data = code.comes_from_data();
             self.workload.instructions.extend(code.nodes.iter().map(|node| instruction(node, &from_data)));
             self.producers.resize(self.workload.instructions.len(), NONE);
@@ -103,7 +103,7 @@ impl<'a> StepWriter<'a> {
     }
 
     fn add_region(&mut self, pass: &[Visit], optional: bool) {
-        let (code, offset) = (&self.functions[&pass[0].function].code, self.offset_of(pass[0].function));
+        let (code, offset) = (&self.functions[pass[0].function].code, self.offset_of(pass[0].function));
         let region = &code.regions[code.blocks[pass[0].block].region];
         let mut lanes: Vec<_> = vec![None; region.blocks.len()];
         // A predicated block is issued if the warp gets as far as it.
@@ -139,7 +139,7 @@ impl<'a> StepWriter<'a> {
     }
 
     fn add_traffic(&mut self, warp: &RecordedWarp, visit: &Visit, misses: &[Misses], weight: u32) {
-        let (compiled, offset) = (&self.functions[&visit.function], self.offset_of(visit.function));
+        let (compiled, offset) = (&self.functions[visit.function], self.offset_of(visit.function));
         for index in visit.requests.clone() {
             let Some(id) = compiled.access_of(visit, &warp.requests, index) else { continue };
             let Work::Access(access) = compiled.code.nodes[id].work else { continue };
@@ -183,10 +183,10 @@ impl<'a> StepWriter<'a> {
         let mut split = Location::default();
         for (before, visit) in visits.iter().zip(&visits[1.min(visits.len())..]) {
             if visit.mask != before.mask && visit.mask & !before.mask == 0 {
-                split = self.functions[&before.function].code.blocks[before.block].last_location;
+                split = self.functions[before.function].code.blocks[before.block].last_location;
             }
             if visit.mask != visits[0].mask {
-                let instructions = f64::from(self.functions[&visit.function].sizes[visit.block]);
+                let instructions = f64::from(self.functions[visit.function].sizes[visit.block]);
                 let tally = self.workload.splits.entry(Location { column: 0, ..split }).or_default();
                 tally.instructions += instructions;
                 tally.active_lanes += instructions * f64::from(visit.mask.count_ones());

@@ -35,7 +35,7 @@ pub struct Thinning {
 
 /// The loop that starts with the visit's block.
 fn loop_started(visit: &Visit, functions: &Functions) -> Option<usize> {
-    let code = &functions[&visit.function].code;
+    let code = &functions[visit.function].code;
     code.blocks[visit.block].inside.filter(|&index| code.loops[index].blocks.start == visit.block)
 }
 
@@ -60,7 +60,7 @@ impl Thinning {
         tiny_sort::stable::sort_by_key(&mut loops, |&(key, _)| key);
         let mut strides = FxHashMap::default();
         for ((function, index), [entries, trips]) in loops {
-            let code = &functions[&function].code;
+            let code = &functions[function].code;
             let outer = std::iter::successors(code.loops[index].inside, |&outer| code.loops[outer].inside);
             let thinned: u32 = outer.filter_map(|outer| strides.get(&(function, outer))).product();
             let most = trips / entries.max(1.0) / (LEAST_RUNS * f64::from(RUN));
@@ -79,7 +79,7 @@ impl Thinning {
         }
         let mut trips: FxHashMap<LoopKey, (u32, Fate)> = FxHashMap::default();
         let fate_of = |(index, visit): (usize, &Visit)| {
-            let code = &functions[&visit.function].code;
+            let code = &functions[visit.function].code;
             let inside = |index: Option<usize>, trips: &FxHashMap<LoopKey, (u32, Fate)>| {
                 index
                     .and_then(|index| trips.get(&(visit.function, index)))
