@@ -1,5 +1,6 @@
 //! What can be told from a function's code before it runs.
 
+mod counted;
 mod cycle;
 mod dependence;
 mod endless;
@@ -9,6 +10,7 @@ mod wrapping;
 
 use warpsim_ir::{Function, Op};
 
+pub use self::counted::{CountedLoop, counted_loops};
 pub use self::cycle::endless_cycle;
 pub use self::dependence::{registers_after, registers_behind, registers_behind_through};
 pub use self::wrapping::{WrapCheck, wrap_checks};

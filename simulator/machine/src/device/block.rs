@@ -150,8 +150,11 @@ impl Block {
             .end_shared_memory()
     }
 
-    /// Adds the block to the launch's recording, if it has one.
-    pub fn end_recording(&mut self, worker: &mut Worker) {
+    /// Adds the block to the launch's counters and to its recording, if it has them.
+    pub fn end_measuring(&mut self, worker: &mut Worker) {
+        if let Some(counting) = &mut worker.counting {
+            self.warps.iter().for_each(|warp| counting.add_warp(&warp.share));
+        }
         let Some(recording) = &mut worker.result.recording else { return };
         recording.blocks_run += 1;
         let mut length = BlockLength { index: self.state.index, steps: 0 };

@@ -53,7 +53,7 @@ impl Cluster {
                 self.hand_to(rank, worker);
                 let turn = self.blocks[rank].run(worker);
                 if !matches!(turn, Ok(Turn::Waiting { .. })) {
-                    self.blocks[rank].end_recording(worker);
+                    self.blocks[rank].end_measuring(worker);
                 }
                 match turn? {
                     Turn::Waiting { stuck } => (is_waiting, all_stuck) = (true, all_stuck && stuck),

@@ -54,7 +54,10 @@ impl Alarms {
 /// Whether a row holds an infinity or a NaN. For `F64`, it is the row of high words.
 #[inline(always)]
 pub fn has_non_finite(ty: Type, row: &Row) -> bool {
-    // Adding one to an exponent of all ones carries into the sign.
-    let one: u32 = if ty == Type::F64 { 1 << 20 } else { 1 << 23 };
-    differs(|lane| ((row[lane] & ((1 << 31) - one)) + one) & 1 << 31)
+    if ty == Type::F64 {
+        // Adding one to an exponent of all ones carries into the sign.
+        return differs(|lane| ((row[lane] & 0x7ff0_0000) + (1 << 20)) & 1 << 31);
+    }
+    // Only a finite number less itself is zero.
+    differs(|lane| (f32::from_bits(row[lane]) - f32::from_bits(row[lane])).to_bits())
 }

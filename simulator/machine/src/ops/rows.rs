@@ -124,19 +124,10 @@ pub fn greatest(value: impl Fn(usize) -> i32) -> i32 {
     a.max(e).max(c.max(g)).max(b.max(f).max(d.max(h)))
 }
 
-/// Whether any lane gives a bit. Quicker than `any` where no comparison is needed.
+/// Whether any lane gives a bit.
 #[inline(always)]
 pub fn differs(value: impl FnMut(usize) -> u32) -> bool {
     or_all(value) != 0
-}
-
-#[inline(always)]
-pub fn any(mut holds: impl FnMut(usize) -> bool) -> bool {
-    let mut found = false;
-    for lane in 0..WARP_SIZE {
-        found |= holds(lane);
-    }
-    found
 }
 
 #[inline(always)]
@@ -147,13 +138,18 @@ pub fn mask_where(mut holds: impl FnMut(usize) -> bool) -> u32 {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn sign_bits(row: &Row) -> u32 {
-    use std::arch::x86_64::{__m128i, _mm_movemask_epi8, _mm_packs_epi16, _mm_packs_epi32};
-    let [low, high]: [[__m128i; 4]; 2] = bytemuck::cast(row.0);
-    // SAFETY: every x86-64 processor has SSE2.
-    let half = |[a, b, c, d]: [__m128i; 4]| unsafe {
-        _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d))) as u32
-    };
-    half(low) | half(high) << 16
+    use std::arch::x86_64::{__m128, __m256, _mm_movemask_ps, _mm256_movemask_ps};
+    if super::vectors::has_wide_vectors() {
+        let [a, b, c, d]: [__m256; 4] = bytemuck::cast(row.0);
+        // SAFETY: the processor has AVX.
+        let [a, b, c, d] = unsafe {
+            [_mm256_movemask_ps(a), _mm256_movemask_ps(b), _mm256_movemask_ps(c), _mm256_movemask_ps(d)]
+        };
+        return (a | b << 8 | c << 16 | d << 24) as u32;
+    }
+    let fours: [__m128; 8] = bytemuck::cast(row.0);
+    // SAFETY: every x86-64 processor has SSE.
+    fours.into_iter().rfold(0, |mask, four| mask << 4 | unsafe { _mm_movemask_ps(four) } as u32)
 }
 
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

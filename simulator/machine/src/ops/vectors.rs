@@ -3,11 +3,21 @@
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn has_wide_vectors() -> bool {
-    static WIDE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
+    // Every access asks, so a yes takes one load.
+    static KNOWN_WIDE: AtomicBool = AtomicBool::new(false);
+    #[cold]
+    fn detect() -> bool {
         use std::arch::is_x86_feature_detected as has;
-        has!("avx2") && has!("fma") && has!("popcnt") && has!("bmi1") && has!("bmi2") && has!("lzcnt")
-    });
-    *WIDE
+        let is_wide =
+            has!("avx2") && has!("fma") && has!("popcnt") && has!("bmi1") && has!("bmi2") && has!("lzcnt");
+        if is_wide {
+            KNOWN_WIDE.store(true, Relaxed);
+        }
+        is_wide
+    }
+    KNOWN_WIDE.load(Relaxed) || detect()
 }
 
 /// A pointer to an `#[inline(always)]` function, compiled for the widest vectors that this processor

@@ -11,7 +11,7 @@ use warpsim_model::{FULL_MASK, lanes};
 
 use crate::device::warp::Lanes;
 use crate::memory::Storage;
-use crate::ops::rows::{Row, any, differs, first_lane, greatest, lane_numbers, or_all};
+use crate::ops::rows::{Row, differs, first_lane, greatest, lane_numbers, or_all};
 
 /// The rows and columns of a 2D block make groups of at least this many lanes.
 pub const GROUP: usize = 8;
@@ -165,7 +165,7 @@ impl Pattern {
         let lead = index[first_lane(mask)];
         (mask == known || (some && mask & !known == 0 && first_lane(mask) == first_lane(known)))
             && self.scale == scale
-            && !differs(|lane| (index[lane].wrapping_sub(lead) ^ self.steps[lane]) & active.select[lane])
+            && !differs(|lane| (index[lane].wrapping_sub(self.steps[lane]) ^ lead) & active.select[lane])
     }
 
     /// Whether all its lanes are inside an array of `length` bytes, and aligned if the first is.
@@ -180,29 +180,41 @@ impl Pattern {
         self.steps = Row::from_fn(|lane| index[lane].wrapping_sub(lead) & select[lane]);
         let (steps, scale) = (&self.steps, self.scale);
         self.span.shape.distances = Row::from_fn(|lane| steps[lane].wrapping_mul(scale));
+        self.span.shape.version += 1;
+        if self.is_dense(select) {
+            (self.lowest, self.end) = (0, (self.span.mask.count_ones() * self.span.size).into());
+            self.span.shape.layout = Layout::Dense;
+            return;
+        }
         let (lowest, highest) = (!greatest(|lane| !steps[lane] as i32), greatest(|lane| steps[lane] as i32));
         self.lowest = i64::from(lowest) * i64::from(scale);
         self.end = i64::from(highest) * i64::from(scale) + i64::from(self.span.size);
         if or_all(|lane| self.span.shape.distances[lane]) & (self.span.shape.size - 1) != 0 {
             self.end = i64::MAX / 2;
         }
-        self.span.shape.layout = self.classify(select);
-        self.span.shape.version += 1;
+        self.span.shape.layout = self.other_layout();
+    }
+
+    /// It goes by the steps, since distances that are gigabytes apart can wrap round and seem close.
+    #[inline(always)]
+    fn is_dense(&self, select: &Row) -> bool {
+        let &Shape { mask, size, .. } = &self.span.shape;
+        let (numbers, lead) = (lane_numbers(), first_lane(mask) as u32);
+        let unbroken = (mask >> lead).wrapping_add(1) & mask >> lead == 0;
+        let step = size.unbounded_shr(self.scale.trailing_zeros());
+        let if_dense = |lane: usize| numbers[lane].wrapping_sub(lead).wrapping_mul(step) & select[lane];
+        mask.is_power_of_two()
+            || (unbroken && step * self.scale == size && !differs(|lane| self.steps[lane] ^ if_dense(lane)))
     }
 
     #[inline(always)]
-    fn classify(&self, select: &Row) -> Layout {
+    fn other_layout(&self) -> Layout {
         let &Shape { ref distances, mask, size, .. } = &self.span.shape;
-        let (numbers, lead) = (lane_numbers(), first_lane(mask) as u32);
-        let unbroken = (mask >> lead).wrapping_add(1) & mask >> lead == 0;
-        let if_dense = |lane: usize| numbers[lane].wrapping_sub(lead).wrapping_mul(size) & select[lane];
         let groups_rise_by = |step: u32| {
             let rises = |group: &[u32]| group.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step);
             mask == FULL_MASK && distances.chunks_exact(GROUP).all(rises)
         };
-        if unbroken && !any(|lane| distances[lane] != if_dense(lane)) {
-            Layout::Dense
-        } else if self.end - self.lowest == i64::from(size) {
+        if self.end - self.lowest == i64::from(size) {
             Layout::Uniform
         } else if groups_rise_by(size) {
             Layout::DenseGroups

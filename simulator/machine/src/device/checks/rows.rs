@@ -6,7 +6,7 @@ use crate::Problem;
 use crate::device::Outcome;
 use crate::device::code::{Bound, Step};
 use crate::device::warp::{Executor, Lanes};
-use crate::ops::rows::{first_lane, mask_where, or_all};
+use crate::ops::rows::{differs, first_lane, mask_where};
 
 impl Executor<'_, '_> {
     /// Call before the access, which may overwrite its own index.
@@ -20,14 +20,19 @@ impl Executor<'_, '_> {
 
     #[inline(always)]
     pub(crate) fn leaves_row(&self, site: u32, active: &Lanes) -> bool {
-        let Some(Bound { row, extent }) = self.plan.code.sites[site as usize].bound else { return false };
+        let Some(Bound { row, extent, thread_axis }) = self.plan.code.sites[site as usize].bound else {
+            return false;
+        };
+        if thread_axis.is_some_and(|axis| self.plan.launch.block[usize::from(axis)] <= extent) {
+            return false;
+        }
         let (index, last) = (&self.warp.frame.rows[row as usize], extent.wrapping_sub(1));
-        // An index that is negative, or past the last, sets the sign bit.
-        or_all(|lane| (index[lane] | last.wrapping_sub(index[lane])) & active.select[lane]) >> 31 != 0
+        // Read as unsigned, a negative index is past the last too.
+        differs(|lane| (index[lane].min(last) ^ index[lane]) & active.select[lane])
     }
 
     #[cold]
-    fn report_overrun(&mut self, site: u32, Bound { row, extent }: Bound, mask: u32) -> Outcome {
+    fn report_overrun(&mut self, site: u32, Bound { row, extent, .. }: Bound, mask: u32) -> Outcome {
         let (index, name) = (self.warp.frame.rows[row as usize], self.plan.touch(site, 1).name);
         let problem = |lane: usize| Problem::RowOverrun {
             name: name.to_owned(),

@@ -1,11 +1,15 @@
 //! Recognises idioms that the checks treat specially.
 
-use warpsim_ir::{BuiltIn, Function, Op, Operand, Role};
+use rustc_hash::FxHashMap;
+use warpsim_ir::{BuiltIn, Function, Op, Operand, Reg, Role};
 
 use super::effects::Effects;
+use super::layout::fixed_registers;
 use super::partials::{PartialAccess, ShuffledTotal, partial_accesses, shuffled_total};
 use super::reduction::{ReductionPart, reduction_parts};
-use crate::analysis::{registers_after, registers_behind, registers_behind_through};
+use crate::analysis::{
+    CountedLoop, counted_loops, registers_after, registers_behind, registers_behind_through,
+};
 
 /// How many instructions the parts of an idiom may span.
 const NEARBY: usize = 32;
@@ -21,6 +25,9 @@ pub struct Idioms {
     pub reduction_parts: Vec<Option<ReductionPart>>,
     pub partial_accesses: Vec<Option<PartialAccess>>,
     pub shuffled_total: Option<ShuffledTotal>,
+    pub counted_loops: FxHashMap<Reg, CountedLoop>,
+    /// The registers that only ever hold `threadIdx`, with its axis.
+    pub thread_axes: FxHashMap<Reg, u8>,
 }
 
 impl Idioms {
@@ -45,7 +52,18 @@ impl Idioms {
             .iter_mut()
             .zip(registers_after(function, is_reassigned, |_| true))
             .for_each(|(all, more)| *all |= more);
+        let fixed = fixed_registers(function);
+        let thread_axis = |op: &Op| match *op {
+            Op::BuiltIn { to, variable: BuiltIn::ThreadIdx, axis } if fixed[to.index()] => Some((to, axis)),
+            _ => None,
+        };
         Self {
+            counted_loops: counted_loops(function),
+            thread_axes: function
+                .code
+                .iter()
+                .filter_map(|instruction| thread_axis(&instruction.op))
+                .collect(),
             used: registers_behind(function, leaves_registers),
             used_as_data: registers_behind_through(
                 function,

@@ -217,6 +217,8 @@ pub struct Site {
 pub struct Bound {
     pub row: u32,
     pub extent: u32,
+    /// The index is this part of `threadIdx`, so the block's size may settle it.
+    pub thread_axis: Option<u8>,
 }
 
 /// What an access is for, where that changes how it is checked.

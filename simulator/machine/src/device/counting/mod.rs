@@ -86,22 +86,28 @@ impl Counting {
     #[inline(always)]
     pub fn add_request(&mut self, request: Request, by: WarpId, share: &mut WarpShare) {
         if is_counted(request.array.space) {
-            self.spread.add_request(share, request.span.mask, request.array.space);
+            share.add_request(request.span.mask, request.array.space);
             self.sites[request.site as usize].add_request(request, by);
         }
     }
 
     pub fn add_split_request(&mut self, request: &SplitRequest, by: WarpId, share: &mut WarpShare) {
         if is_counted(request.array.space) {
-            self.spread.add_request(share, request.mask, request.array.space);
+            share.add_request(request.mask, request.array.space);
             self.sites[request.site as usize].add_split_request(request, by);
         }
     }
 
     /// `is_first` is false for the lanes that went to a second array.
     pub fn add_atomics(&mut self, request: Request, is_first: bool, share: &mut WarpShare) {
-        self.spread.add_request(share, request.span.mask, request.array.space);
+        share.add_request(request.span.mask, request.array.space);
         self.sites[request.site as usize].add_atomics(request, is_first);
+    }
+
+    /// Call when the warp's block has ended.
+    #[inline]
+    pub fn add_warp(&mut self, share: &WarpShare) {
+        self.spread.add_warp(share);
     }
 
     pub fn add_tensor_flops(&mut self, site: u32, flops: u64) {

@@ -6,6 +6,7 @@ use warpsim_ir::recording::RequestSpace;
 #[derive(Clone, Copy, Default)]
 pub struct WarpShare {
     requests: u64,
+    lane_accesses: u64,
     /// The lanes that have accessed global memory.
     working: u32,
 }
@@ -17,16 +18,23 @@ pub struct Spread {
     pub busiest_warp_requests: u64,
 }
 
-impl Spread {
+impl WarpShare {
     #[inline(always)]
-    pub fn add_request(&mut self, warp: &mut WarpShare, mask: u32, space: RequestSpace) {
-        warp.requests += 1;
-        self.busiest_warp_requests = self.busiest_warp_requests.max(warp.requests);
+    pub fn add_request(&mut self, mask: u32, space: RequestSpace) {
+        self.requests += 1;
         self.lane_accesses += u64::from(mask.count_ones());
-        if space == RequestSpace::Global {
-            self.working_threads += u64::from((mask & !warp.working).count_ones());
-            warp.working |= mask;
-        }
+        self.working |= if space == RequestSpace::Global { mask } else { 0 };
+    }
+}
+
+impl Spread {
+    #[inline]
+    pub fn add_warp(&mut self, warp: &WarpShare) {
+        self.merge(Self {
+            working_threads: warp.working.count_ones().into(),
+            lane_accesses: warp.lane_accesses,
+            busiest_warp_requests: warp.requests,
+        });
     }
 
     /// Takes in what a worker on other blocks counted.

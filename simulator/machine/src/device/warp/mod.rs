@@ -73,11 +73,13 @@ pub enum Wait {
     Barrier,
 }
 
+/// The two words are kept apart. Side by side they would be read as one, which stalls after a write to either.
 #[derive(Clone, Copy, Debug, Hash)]
+#[repr(C)]
 pub struct Group {
     pub step: u32,
-    pub mask: u32,
     pub wait: Wait,
+    pub mask: u32,
 }
 
 #[derive(Default)]
@@ -251,7 +253,9 @@ impl Warp {
             self.frame.taints.clear();
             self.copies.clear();
             (0..self.locals.slots.len()).for_each(|slot| self.locals.forget(slot, FULL_MASK));
-            self.last_work = Row::splat(0);
+            if plan.code.traits.convergent {
+                self.last_work = Row::splat(0);
+            }
             self.order.restart();
         }
     }
@@ -306,7 +310,11 @@ impl Executor<'_, '_> {
     #[inline(always)]
     pub fn note_work(&mut self, step: u32, mask: u32) {
         if self.plan.code.traits.convergent && self.warp.callers.is_empty() {
-            self.warp.last_work.assign(&Row::splat(step), Some(&Row::select(mask)));
+            if mask == FULL_MASK {
+                self.warp.last_work = Row::splat(step);
+            } else {
+                self.warp.last_work.assign(&Row::splat(step), Some(&Row::select(mask)));
+            }
         }
     }
 

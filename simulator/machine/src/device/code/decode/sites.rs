@@ -69,7 +69,12 @@ impl Decoder<'_> {
         let (Some(idioms), site) = (&self.idioms, &mut self.code.sites[site as usize]) else { return };
         let row = |reg: ir::Reg| self.routine.rows[reg.index()];
         site.bound = access.address.index.and_then(|index| {
-            Some(Bound { row: row(index.reg), extent: index.extent.filter(|&extent| extent < 1 << 31)? })
+            let extent = index.extent.filter(|&extent| extent < 1 << 31)?;
+            let counted = idioms.counted_loops.get(&index.reg);
+            let stays_inside =
+                counted.is_some_and(|counted| counted.body.contains(&pc) && counted.limit <= extent);
+            let thread_axis = idioms.thread_axes.get(&index.reg).copied();
+            (!stays_inside).then_some(Bound { row: row(index.reg), extent, thread_axis })
         });
         // A copy's other side is some variable of the thread.
         site.in_reduction = idioms.reduction_parts[pc].filter(|_| !matches!(site.place.base, Base::Slot(_)));
