@@ -207,6 +207,15 @@ pub unsafe fn scatter_words(words: &Row, mask: u32, array: &Array, first: u32, s
         put(d, fourth);
         return;
     }
+    if let Some(starts) = starts {
+        prefetch(data.wrapping_add(starts[0]));
+        for (start, group) in starts.into_iter().zip(words.as_chunks::<GROUP>().0) {
+            // SAFETY: as above, and a storage is made of whole atomic words.
+            let targets = unsafe { &*data.add(start).cast::<[AtomicU32; GROUP]>() };
+            targets.iter().zip(group).for_each(|(target, word)| target.store(word.to_le(), Relaxed));
+        }
+        return;
+    }
     for lane in lanes(mask) {
         // SAFETY: the lane has a word there.
         unsafe { word_at(data, first.wrapping_add(shape.distances[lane])) }
