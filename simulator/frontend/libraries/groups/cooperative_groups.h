@@ -102,8 +102,8 @@ public:
     __device__ static unsigned __ranks(unsigned lanes) { return lanes >> __lane(0); }
     // The instruction reads five bits of a distance. Its xor can reach an earlier tile, but not a later one.
     template <class T> __device__ T shfl_xor(T value, unsigned ranks) const {
-        unsigned partner = __ws_lane() ^ (ranks & 31);
-        return __from_lane(this->__mask, value, partner < __lane(Size) ? partner : __ws_lane());
+        unsigned lane = __ws_lane(), flipped = ranks & 31;
+        return __from_lane(this->__mask, value, lane ^ flipped * ((lane ^ flipped) <= (lane | (Size - 1))));
     }
     template <class T> __device__ T shfl_down(T value, unsigned delta) const {
         return __warp_group<thread_block_tile>::shfl_down(value, delta & 31);

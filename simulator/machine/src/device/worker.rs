@@ -152,6 +152,8 @@ impl<'w> Worker<'w> {
     ) -> Outcome {
         let waiter = last.blocks.iter().find_map(|block| block.waiter(self.plan));
         others.push_back(last);
+        let blocks = others.iter_mut().flat_map(|cluster| &mut cluster.blocks);
+        blocks.filter(|block| !block.is_finished).for_each(|block| block.end_measuring(self));
         let first = others.iter_mut().min_by_key(|cluster| cluster.blocks[0].index());
         if let Some(finding) = first.and_then(|cluster| cluster.explain_deadlock(self)) {
             self.report(finding)?;
