@@ -3,6 +3,8 @@
 //! The two share a translation unit, because a driver calls the answer with whatever parameter types the
 //! reader chose. So the answer's macros are undefined before the driver, and its `main` is set aside.
 
+use std::collections::BTreeMap;
+
 use crate::Exercise;
 
 pub(crate) const HEADER_FILE: &str = "exercise.h";
@@ -29,28 +31,25 @@ pub(crate) fn names(code: &str) -> impl Iterator<Item = &str> {
 /// `#undef` lines for `main`, for the answer's macros, and for those that were `predefined` along with it.
 pub(crate) fn undefine_macros(answer: &str, predefined: &[(String, String)], driver: &str) -> String {
     let code = answer.trim_start_matches('\u{feff}').replace("\\\r\n", "").replace("\\\n", "");
-    // Each macro's name, and the names in its body.
-    let mut macros: Vec<(&str, Vec<&str>)> = Vec::new();
+    let mut bodies: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for line in code.lines() {
         let mut words = names(line);
         if line.trim_start().starts_with('#') && words.next() == Some("define") {
-            macros.push((words.next().unwrap_or("main"), words.collect()));
+            bodies.entry(words.next().unwrap_or("main")).or_default().extend(words);
         }
     }
     for (name, body) in predefined {
-        macros.push((names(name).next().unwrap_or("main"), names(body).collect()));
+        bodies.entry(names(name).next().unwrap_or("main")).or_default().extend(names(body));
     }
     // A name in capitals that the driver uses is a constant that the task asks for, or the library's.
     // It stays defined, and so does every macro that it is made of.
     let is_constant = |name: &&str| name.len() > 1 && !name.contains(char::is_lowercase);
     let mut needed: Vec<&str> = names(driver).chain(names(HEADER)).filter(is_constant).collect();
     while let Some(name) = needed.pop() {
-        while let Some(index) = macros.iter().position(|(defined, _)| *defined == name) {
-            needed.extend(macros.remove(index).1);
-        }
+        needed.extend(bodies.remove(name).unwrap_or_default());
     }
-    let others = macros.iter().map(|(name, _)| *name).filter(|name| *name != "main");
-    others.chain(["main"]).map(|name| format!("#undef {name}\n")).collect()
+    bodies.entry("main").or_default();
+    bodies.keys().map(|name| format!("#undef {name}\n")).collect()
 }
 
 impl Exercise {

@@ -16,22 +16,18 @@ pub fn compile(exercise: &Exercise, answer: &str, options: &Options) -> Result<P
         return Program::compile(ANSWER_FILE, answer.as_bytes(), options);
     };
     let answer = without_checks(answer);
-    let (source, joined) = join(answer, driver, options);
+    let mut joined = options.clone();
+    joined.defines.push((MAIN_MACRO.to_owned(), MAIN_REPLACEMENT.to_owned()));
+    let mut files = BTreeMap::new();
+    files.insert(DRIVER_FILE.to_owned(), driver.clone());
+    files.insert(HEADER_FILE.to_owned(), HEADER.to_owned());
+    joined.headers = Headers::Memory(files);
+    let undefines = undefine_macros(answer, &options.defines, driver);
+    let source = format!("{answer}\n\n{undefines}#include \"{DRIVER_FILE}\"\n");
     // A mistake such as an unclosed brace shows first in the driver, so the answer alone gives the better message.
     Program::compile(ANSWER_FILE, source.as_bytes(), &joined).map_err(|together| {
         Program::compile(ANSWER_FILE, answer.as_bytes(), options).err().unwrap_or(together)
     })
-}
-
-fn join(answer: &str, driver: &str, options: &Options) -> (String, Options) {
-    let mut joined = options.clone();
-    joined.defines.push((MAIN_MACRO.to_owned(), MAIN_REPLACEMENT.to_owned()));
-    let mut files = BTreeMap::new();
-    files.insert(DRIVER_FILE.to_owned(), driver.to_owned());
-    files.insert(HEADER_FILE.to_owned(), HEADER.to_owned());
-    joined.headers = Headers::Memory(files);
-    let undefines = undefine_macros(answer, &options.defines, driver);
-    (format!("{answer}\n\n{undefines}#include \"{DRIVER_FILE}\"\n"), joined)
 }
 
 pub fn refusal(report: Report) -> Verdict {

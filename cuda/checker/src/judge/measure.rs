@@ -1,5 +1,7 @@
 //! The figures that a budget can limit: the simulator's counters, and those worked out here from a report.
 
+use std::collections::HashSet;
+
 use warpsim::{Activity, ActivityKind, Counter, Counters, Language, Report, volume};
 
 use super::ANSWER_FILE;
@@ -41,9 +43,8 @@ const DERIVED: &[Derived] = &[
         english: "Streams in which a kernel did work",
         chinese: "有核函数实际工作的流数",
         count: |report| {
-            let kernels = working_kernels(report);
-            let is_first = |&at: &usize| kernels[..at].iter().all(|other| other.stream != kernels[at].stream);
-            (0..kernels.len()).filter(is_first).count() as u64
+            let streams: HashSet<_> = working_kernels(report).iter().map(|kernel| kernel.stream).collect();
+            streams.len() as u64
         },
     },
     Derived {

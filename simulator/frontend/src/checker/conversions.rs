@@ -28,7 +28,6 @@ impl Checker<'_> {
                 self.materialize(value)?.address().with_type(ty.decayed())
             }
             (Kind::Class(_) | Kind::Void, _) => value,
-
             _ if value.is_place() => value.load(),
             _ => value.with_type(ty.unqualified()),
         })

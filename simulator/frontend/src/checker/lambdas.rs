@@ -111,19 +111,18 @@ impl<'a> Checker<'a> {
 
     /// Whether a name that a lambda mentions is a member that needs an object.
     fn needs_this(&self, name: Name) -> bool {
-        let needs_object = |entity| {
-            match entity {
+        let is_method = |&callable: &Callable| match callable {
+            Callable::Function(function) => self.functions[function.0].this.is_some(),
+            Callable::Template(template) => {
+                let template = &self.templates[template.0];
+                let Pattern::Function(written) = template.first.pattern else { return false };
+                template.class.is_some() && !written.specifiers.is_static
+            }
+        };
+        let needs_object = |entity| match entity {
             Some(Entity::Field(..)) => true,
-            Some(Entity::Functions(callables)) => callables.iter().any(|&callable| match callable {
-                Callable::Function(function) => self.functions[function.0].this.is_some(),
-                Callable::Template(template) => {
-                    let template = &self.templates[template.0];
-                    template.class.is_some()
-                        && matches!(template.first.pattern, Pattern::Function(written) if !written.specifiers.is_static)
-                }
-            }),
+            Some(Entity::Functions(callables)) => callables.iter().any(is_method),
             _ => false,
-        }
         };
         let Some(member) = name.strip_prefix(QUALIFIED) else { return needs_object(self.find(name)) };
         let mut classes = self.enclosing_classes(self.context.scope).flat_map(|class| self.lineage(class));

@@ -9,9 +9,9 @@
 //! |---|---|
 //! | names | `entities`, `lookup`, `definition_point`, `access`, `names`, `suggestions`, `display`, `pretty_function`, `mangling`, `symbols` |
 //! | declarations | `declarations`, `unreached`, `type_syntax`, `functions`, `globals`, `locals`, `bindings`, `run_time_arrays` |
-//! | classes | `classes`, `layout`, `alignment`, `special_members`, `members`, `member_pointers`, `objects` |
+//! | classes | `classes`, `layout`, `alignment`, `special_members`, `special_rules`, `members`, `member_pointers`, `objects` |
 //! | templates | `templates`, `instantiation`, `deduction`, `class_deduction`, `ordering`, `equivalence`, `constraints` |
-//! | statements | `bodies`, `statements`, `exceptions` |
+//! | statements | `bodies`, `main_function`, `statements`, `exceptions` |
 //! | expressions | `expressions`, `operators`, `casts`, `lambdas`, `allocation`, `built_ins`, `type_traits`, `type_information` |
 //! | calls | `calls`, `launches`, `overloads`, `ranking`, `mismatches` |
 //! | initialising | `conversions`, `initialization`, `aggregates`, `lifetimes` |

@@ -52,7 +52,6 @@ fn usual_spelling(text: &str) -> &str {
         "__signed__" => "signed",
         "__const__" | "__const" => "const",
         "__builtin_align__" => "__align__",
-
         "__thread" => "thread_local",
         "consteval" => "constexpr",
         _ => text,

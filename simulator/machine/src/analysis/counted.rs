@@ -38,9 +38,10 @@ fn ending_at(function: &Function, predecessors: &[Vec<usize>], last: usize) -> O
     else {
         return None;
     };
-    let (body, limit, _) = (then as usize..last - 2, small(limit)?, small(step)?);
+    let (body, limit) = (then as usize..last - 2, small(limit)?);
     let before = body.start.checked_sub(1).filter(|_| !body.is_empty())?;
     let is_counted = [stepped, tested] == [Operand::Reg(counter); 2]
+        && small(step).is_some()
         && condition == Operand::Reg(test)
         && otherwise as usize > last
         && matches!(*op(before), Op::Move { to, from } if to == counter && small(from).is_some_and(|first| first < limit))

@@ -1,7 +1,8 @@
 //! Recognises the accesses that pass a block's partial results through shared memory or shuffles, outside the halving loop.
 
-use warpsim_ir::{Binary, BuiltIn, Collective, Function, Intrinsic, Math, Op, Operand, Reg, Shuffle};
+use warpsim_ir::{Binary, Collective, Function, Intrinsic, Math, Op, Operand, Reg, Shuffle};
 
+use super::reduction::is_thread;
 use crate::analysis::{acts_outside, registers_after, registers_behind_through};
 
 /// How many instructions may lie between a step's loads and its store.
@@ -78,7 +79,6 @@ pub fn shuffled_total(function: &Function) -> Option<ShuffledTotal> {
     let (is_copy, is_load) =
         (|op: &Op| matches!(op, Op::Move { .. }), |op: &Op| matches!(op, Op::Load { .. }));
     let is_atomic = |op: &Op| matches!(op.intrinsic(), Some(Intrinsic::Atomic(_)));
-    let is_thread = |op: &Op| matches!(op, Op::BuiltIn { variable: BuiltIn::ThreadIdx, axis: 0, .. });
     let (loaded, thread) =
         (registers_after(function, is_load, |_| true), registers_after(function, is_thread, is_copy));
     let (mut picks_first_thread, mut accumulates) = (false, false);

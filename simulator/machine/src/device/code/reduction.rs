@@ -33,6 +33,11 @@ pub struct ReductionLoop {
     pub has_fixed_start: bool,
 }
 
+/// Whether the instruction reads `threadIdx.x`.
+pub fn is_thread(op: &Op) -> bool {
+    matches!(op, Op::BuiltIn { variable: BuiltIn::ThreadIdx, axis: 0, .. })
+}
+
 fn is_copy(op: &Op) -> bool {
     matches!(op, Op::Move { .. } | Op::Convert { .. })
 }
@@ -77,7 +82,6 @@ pub fn reduction_parts(function: &Function, rows: &[u32]) -> Vec<Option<Reductio
     if !code.iter().any(|instruction| halves(&instruction.op)) {
         return parts;
     }
-    let is_thread = |op: &Op| matches!(op, Op::BuiltIn { variable: BuiltIn::ThreadIdx, axis: 0, .. });
     let is_input = |op: &Op| {
         matches!(op, Op::Load { .. }) || (0..function.parameters).any(|parameter| op.reads(Reg(parameter)))
     };
